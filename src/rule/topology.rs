@@ -1,0 +1,90 @@
+//! Bounded grids: where they lie, and how their edges are joined.
+
+use crate::{Cell, Rect};
+
+/// A bounded grid. As in Golly, its top-left cell is (-width / 2, -height / 2), and a side of 0 is
+/// infinite. Sides are at most 2,000,000,000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Topology {
+    pub width: i64,
+    pub height: i64,
+    pub edges: Edges,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Edges {
+    /// `:P`
+    Plane,
+    /// `:Tw+shift_x,h+shift_y`. At most one shift is not 0, and none is with an infinite side.
+    Torus { shift_x: i64, shift_y: i64 },
+    /// `:Kw*,h` if `mirror_x`, else `:Kw,h*`; `shifted` is the `+1` after the star.
+    Klein { mirror_x: bool, shifted: bool },
+    /// `:C`
+    CrossSurface,
+    /// `:S`
+    Sphere,
+}
+
+impl Topology {
+    /// The cells of the grid. An infinite side spans all of `i64`.
+    pub fn extent(&self) -> Rect {
+        let span = |side: i64| if side == 0 { (i64::MIN, i64::MAX) } else { (-(side / 2), side - side / 2 - 1) };
+        let ((left, right), (top, bottom)) = (span(self.width), span(self.height));
+        Rect::from_corners((left, top), (right, bottom))
+    }
+
+    /// The cell of the grid that `cell` stands for, given that it is on the grid or touches it.
+    /// `None` is a cell that is always dead.
+    pub fn resolve(&self, cell: Cell) -> Option<Cell> {
+        let (w, h) = (self.width, self.height);
+        let (x, y) = (cell.x + w / 2, cell.y + h / 2);
+        // -1 before the grid, 1 past it.
+        let beyond = |at: i64, side: i64| if side == 0 { 0 } else { i64::from(at >= side) - i64::from(at < 0) };
+        let wrap = |at: i64, side: i64| if side == 0 || (0..side).contains(&at) { at } else { at.rem_euclid(side) };
+        let (past_x, past_y) = (beyond(x, w), beyond(y, h));
+        let (x, y) = match self.edges {
+            _ if past_x == 0 && past_y == 0 => (x, y),
+            Edges::Plane => return None,
+            Edges::Torus { shift_x, shift_y } => (x + past_y * shift_x, y + past_x * shift_y),
+            Edges::Klein { mirror_x: true, shifted } if past_y != 0 => (w - 1 - i64::from(shifted) - x, y),
+            Edges::Klein { mirror_x: false, shifted } if past_x != 0 => (x, h - 1 - i64::from(shifted) - y),
+            Edges::Klein { .. } => (x, y),
+            Edges::CrossSurface | Edges::Sphere if past_x != 0 && past_y != 0 => (x - past_x, y - past_y),
+            Edges::CrossSurface if past_x != 0 => (x, h - 1 - y),
+            Edges::CrossSurface => (w - 1 - x, y),
+            Edges::Sphere => (y - past_y, x - past_x),
+        };
+        Some(Cell::new(wrap(x, w) - w / 2, wrap(y, h) - h / 2))
+    }
+
+    /// Calls `visit` with each cell just outside the grid that stands for `cell`, perhaps twice.
+    pub fn images(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
+        let extent = self.extent();
+        let (first, last) = (extent.top_left(), extent.bottom_right());
+        let outside = |cell: Cell| {
+            [
+                (self.width != 0 && cell.x == first.x).then(|| Cell::new(cell.x - 1, cell.y)),
+                (self.width != 0 && cell.x == last.x).then(|| Cell::new(cell.x + 1, cell.y)),
+                (self.height != 0 && cell.y == first.y).then(|| Cell::new(cell.x, cell.y - 1)),
+                (self.height != 0 && cell.y == last.y).then(|| Cell::new(cell.x, cell.y + 1)),
+            ]
+            .into_iter()
+            .flatten()
+        };
+        let mut check = |image: Cell| {
+            if self.resolve(image) == Some(cell) {
+                visit(image);
+            }
+        };
+        // Edges are joined both ways: whatever lies across an edge from `cell` sees `cell` in turn.
+        for across in outside(cell).filter_map(|ghost| self.resolve(ghost)) {
+            outside(across).for_each(&mut check);
+        }
+        if self.width != 0 && self.height != 0 {
+            for y in [first.y - 1, last.y + 1] {
+                check(Cell::new(first.x - 1, y));
+                check(Cell::new(last.x + 1, y));
+            }
+        }
+    }
+}

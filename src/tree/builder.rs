@@ -1,0 +1,124 @@
+//! Builds a tree from the bottom up, storing equal squares once.
+
+use hashbrown::HashTable;
+
+use super::{Id, LEAF_LEVEL, Leaf, Source, Tree};
+use crate::hash::hash_of;
+use crate::{Error, Result};
+
+/// A square and its place in a grid of such squares, in which (0, 0) starts at the tree's centre.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed {
+    pub x: i64,
+    pub y: i64,
+    pub id: Id,
+}
+
+/// A tree under construction, with hash tables that find its squares by content.
+#[derive(Default)]
+pub(crate) struct Builder {
+    tree: Tree,
+    leaf_ids: HashTable<Id>,
+    node_ids: HashTable<Id>,
+}
+
+impl Builder {
+    pub fn leaf(&mut self, leaf: Leaf) -> Id {
+        if leaf == [0; 16] {
+            return Id::EMPTY;
+        }
+        let (tree, hash) = (&self.tree, |leaf: &Leaf| hash_of(&bytemuck::cast::<_, [u64; 4]>(*leaf)));
+        let entry = self.leaf_ids.entry(hash(&leaf), |&id| *tree.leaf(id) == leaf, |&id| hash(tree.leaf(id)));
+        *entry.or_insert_with(|| self.tree.push_leaf(leaf)).get()
+    }
+
+    /// The node with these quarters, which must all be of one level.
+    pub fn node(&mut self, children: [Id; 4]) -> Id {
+        if children == [Id::EMPTY; 4] {
+            return Id::EMPTY;
+        }
+        let pair = |a: Id, b: Id| u64::from(a.0) << 32 | u64::from(b.0);
+        let (tree, hash) = (&self.tree, |[a, b, c, d]: [Id; 4]| hash_of(&(pair(a, b), pair(c, d))));
+        let entry =
+            self.node_ids.entry(hash(children), |&id| tree.children(id) == children, |&id| hash(tree.children(id)));
+        *entry.or_insert_with(|| self.tree.push_node(children)).get()
+    }
+
+    /// The squares made so far.
+    pub fn squares(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// Fails if finishing now would take more than `budget` bytes at its peak.
+    pub fn check(&self, budget: usize) -> Result<()> {
+        let squares = self.tree.leaves.len() + self.tree.nodes.len();
+        let fits = 2 * self.tree.memory() + 8 * squares <= budget && squares < 1 << 30;
+        if fits { Ok(()) } else { Err(Error::OutOfMemory { budget }) }
+    }
+
+    /// The tree whose root, centred on the origin, is the node `root`, of a level above a leaf's.
+    pub fn finish(self, root: Id, level: u32) -> Tree {
+        let Builder { tree, .. } = { self };
+        Tree::copy_of(&tree, tree.children(root).map(source_id), level)
+    }
+
+    /// The tree of these squares of one level. No two may have the same place.
+    pub fn assemble(mut self, mut squares: Vec<Placed>, level: u32, budget: usize) -> Result<Tree> {
+        let reach = squares.iter().fold(0, |all, s| all | (s.x ^ s.x >> 63) | (s.y ^ s.y >> 63));
+        let depth = 65 - reach.leading_zeros();
+        // Adding half the root's side makes each bit of a coordinate pick a quarter.
+        for square in &mut squares {
+            square.x = square.x.wrapping_add(1 << (depth - 1));
+            square.y = square.y.wrapping_add(1 << (depth - 1));
+        }
+        let root = self.join(&mut squares, depth, budget)?;
+        drop(squares);
+        debug_assert!(level >= LEAF_LEVEL);
+        Ok(self.finish(root, level + depth))
+    }
+
+    fn join(&mut self, squares: &mut [Placed], depth: u32, budget: usize) -> Result<Id> {
+        if squares.is_empty() || depth == 0 {
+            return Ok(squares.first().map_or(Id::EMPTY, |square| square.id));
+        }
+        self.check(budget)?;
+        let (north, south) = partition(squares, |square| square.y >> (depth - 1) & 1 == 0);
+        let (nw, ne) = partition(north, |square| square.x >> (depth - 1) & 1 == 0);
+        let (sw, se) = partition(south, |square| square.x >> (depth - 1) & 1 == 0);
+        let mut children = [Id::EMPTY; 4];
+        for (child, quarter) in children.iter_mut().zip([nw, ne, sw, se]) {
+            *child = self.join(quarter, depth - 1, budget)?;
+        }
+        Ok(self.node(children))
+    }
+}
+
+/// Splits into the items for which `first` holds and the rest.
+fn partition<T>(items: &mut [T], first: impl Fn(&T) -> bool) -> (&mut [T], &mut [T]) {
+    let mut split = 0;
+    for i in 0..items.len() {
+        let is_first = first(&items[i]);
+        items.swap(split, i);
+        split += usize::from(is_first);
+    }
+    items.split_at_mut(split)
+}
+
+/// Numbers leaves and nodes in one range: leaves are odd.
+fn source_id(id: Id) -> u32 {
+    id.0.rotate_left(1)
+}
+
+impl Source for Tree {
+    fn id_limit(&self) -> usize {
+        2 * self.leaves.len().max(self.nodes.len())
+    }
+
+    fn leaf(&self, id: u32) -> Leaf {
+        self.leaves[id as usize / 2]
+    }
+
+    fn children(&self, id: u32) -> [u32; 4] {
+        self.nodes[id as usize / 2].map(source_id)
+    }
+}

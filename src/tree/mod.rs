@@ -1,0 +1,153 @@
+//! The quadtree in which patterns are kept and exchanged. Equal squares are stored once.
+
+mod builder;
+mod canvas;
+mod measure;
+mod walk;
+
+pub(crate) use builder::{Builder, Placed};
+pub(crate) use canvas::Canvas;
+pub(crate) use walk::ones;
+
+/// A square of 16 x 16 cells: bit x of element y is the cell in column x and row y.
+pub(crate) type Leaf = [u16; 16];
+
+/// A square of level k has side 2^k.
+pub(crate) const LEAF_LEVEL: u32 = 4;
+
+/// Generations stop at 2^4096.
+pub(crate) const MAX_LOG2_GENERATION: u32 = 4096;
+
+/// The deepest tree: room for a pattern 2^4096 wide to grow at light speed for every generation.
+pub(crate) const MAX_LEVEL: u32 = MAX_LOG2_GENERATION + 4;
+
+/// How far down the squares lie. As in macrocell files, the root's south-east quarter starts at the
+/// cell (0, 1), so those files are read and written without shifting a single square.
+pub(crate) const Y_OFFSET: i128 = 1;
+
+/// Names a square within one tree: 0 is the empty square of any level, the top bit marks a leaf, and
+/// the rest is an index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Id(u32);
+
+impl Id {
+    pub const EMPTY: Id = Id(0);
+    const LEAF: u32 = 1 << 31;
+
+    pub fn is_empty(self) -> bool {
+        self == Id::EMPTY
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.0 & Id::LEAF != 0
+    }
+
+    /// The place in [`Tree::leaves`] or [`Tree::nodes`].
+    pub fn index(self) -> usize {
+        (self.0 & !Id::LEAF) as usize
+    }
+}
+
+/// An immutable quadtree, centred on the origin.
+///
+/// A node is its quarters: NW, NE, SW, SE. Index 0 of both lists is the empty square, and children
+/// come before their parents, so one pass over `nodes` can compute anything bottom-up. The form is
+/// canonical: the root is the smallest node that holds the cells, and squares are listed once, in
+/// the order in which a depth-first walk leaves them. Equal cells therefore give equal trees.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tree {
+    leaves: Vec<Leaf>,
+    nodes: Vec<[Id; 4]>,
+    root: Id,
+    level: u32,
+}
+
+impl Default for Tree {
+    fn default() -> Tree {
+        Tree { leaves: vec![[0; 16]], nodes: vec![[Id::EMPTY; 4]], root: Id::EMPTY, level: LEAF_LEVEL + 1 }
+    }
+}
+
+impl Tree {
+    pub fn root(&self) -> Id {
+        self.root
+    }
+
+    /// The root's level, which is above [`LEAF_LEVEL`].
+    pub fn level(&self) -> u32 {
+        self.level
+    }
+
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves[id.index()]
+    }
+
+    pub fn children(&self, id: Id) -> [Id; 4] {
+        self.nodes[id.index()]
+    }
+
+    pub fn leaves(&self) -> &[Leaf] {
+        &self.leaves
+    }
+
+    pub fn nodes(&self) -> &[[Id; 4]] {
+        &self.nodes
+    }
+
+    /// The bytes that the tree occupies.
+    pub fn memory(&self) -> usize {
+        size_of_val(self.leaves.as_slice()) + size_of_val(self.nodes.as_slice())
+    }
+
+    /// Copies the square whose quarters are `quarters` out of any store without duplicates.
+    pub fn copy_of(source: &impl Source, mut quarters: [u32; 4], mut level: u32) -> Tree {
+        while level > LEAF_LEVEL + 1 {
+            let inner = quarters.map(|quarter| source.children(quarter));
+            if (0..4).any(|q| (0..4).any(|child| child != 3 - q && inner[q][child] != 0)) {
+                break;
+            }
+            quarters = std::array::from_fn(|q| inner[q][3 - q]);
+            level -= 1;
+        }
+        let mut tree = Tree { level, ..Tree::default() };
+        let mut copies = vec![0; source.id_limit()];
+        if quarters != [0; 4] {
+            tree.root = tree.copy_node(source, quarters, level, &mut copies);
+        }
+        tree.leaves.shrink_to_fit();
+        tree.nodes.shrink_to_fit();
+        tree
+    }
+
+    fn copy_node(&mut self, source: &impl Source, quarters: [u32; 4], level: u32, copies: &mut [u32]) -> Id {
+        let mut children = [Id::EMPTY; 4];
+        for (child, quarter) in children.iter_mut().zip(quarters) {
+            if quarter != 0 && copies[quarter as usize] == 0 {
+                copies[quarter as usize] = if level == LEAF_LEVEL + 1 {
+                    self.push_leaf(source.leaf(quarter)).0
+                } else {
+                    self.copy_node(source, source.children(quarter), level - 1, copies).0
+                };
+            }
+            *child = Id(copies[quarter as usize]);
+        }
+        self.push_node(children)
+    }
+
+    fn push_leaf(&mut self, leaf: Leaf) -> Id {
+        self.leaves.push(leaf);
+        Id((self.leaves.len() - 1) as u32 | Id::LEAF)
+    }
+
+    fn push_node(&mut self, children: [Id; 4]) -> Id {
+        self.nodes.push(children);
+        Id((self.nodes.len() - 1) as u32)
+    }
+}
+
+/// Squares that a [`Tree`] can be copied from. Each has one number below `id_limit`; 0 is empty.
+pub(crate) trait Source {
+    fn id_limit(&self) -> usize;
+    fn leaf(&self, id: u32) -> Leaf;
+    fn children(&self, id: u32) -> [u32; 4];
+}
