@@ -1,13 +1,34 @@
 //! Rules: what a neighbourhood does to its cell, and on which grid.
 
+mod hensel;
+mod map;
+mod names;
+mod notation;
+mod suffix;
 mod table;
 mod topology;
+
+use std::fmt;
+use std::str::FromStr;
 
 pub(crate) use table::Table;
 pub(crate) use topology::{Edges, Topology};
 
+use crate::{Error, Result};
+
 /// A two-state rule on the 3 x 3 neighbourhood, with an optional bounded grid.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+///
+/// It is read from any of Golly's spellings or from a common name, and written in one canonical
+/// spelling, which is also its serde form.
+///
+/// ```
+/// use sparselife::Rule;
+///
+/// assert_eq!("23/36".parse::<Rule>()?, "HighLife".parse()?);
+/// assert_eq!("b2ceikn/s12:t30".parse::<Rule>()?.to_string(), "B2-a/S12:T30,30");
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
     table: Table,
     topology: Option<Topology>,
@@ -30,6 +51,15 @@ impl Rule {
     pub(crate) fn topology(&self) -> Option<Topology> {
         self.topology
     }
+
+    /// Reads a rule, and says which states a file under that spelling may hold.
+    pub(crate) fn parse_with_states(text: &str) -> Result<(Rule, States)> {
+        let compact = text.replace(char::is_whitespace, "");
+        let (name, suffix) = compact.split_once(':').unwrap_or((&compact, ""));
+        let invalid = |reason: &str| Error::Invalid(format!("cannot use the rule {}: {reason}", quoted(text.trim())));
+        let (table, states) = parse_table(name).map_err(|reason| invalid(&reason))?;
+        Ok((Rule::from_parts(table, Topology::parse(suffix).map_err(invalid)?), states))
+    }
 }
 
 impl Default for Rule {
@@ -38,19 +68,82 @@ impl Default for Rule {
     }
 }
 
-impl std::str::FromStr for Rule {
-    type Err = crate::Error;
-    fn from_str(text: &str) -> crate::Result<Rule> {
-        let (b, s) = text.split_once('/').ok_or_else(|| crate::Error::Invalid(format!("bad rule {text}")))?;
-        let counts = |part: &str| part.chars().filter_map(|c| c.to_digit(9)).fold(0, |all, n| all | 1 << n);
-        Ok(Rule::from_parts(Table::totalistic(counts(b), counts(s)), None))
+/// The states in a file's cells. The extra ones record history: odd states are alive, even ones dead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum States {
+    #[default]
+    Two,
+    History,
+    Super,
+}
+
+impl States {
+    pub fn count(self) -> u64 {
+        match self {
+            States::Two => 2,
+            States::History => 7,
+            States::Super => 26,
+        }
     }
 }
 
-impl std::fmt::Display for Rule {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (b, s) = self.table.as_totalistic().unwrap_or_default();
-        let digits = |set: u16| (0..9).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
-        write!(f, "B{}/S{}", digits(b), digits(s))
+fn parse_table(text: &str) -> Result<(Table, States), String> {
+    let parse = |text: &str| map::parse(text).unwrap_or_else(|| notation::parse(names::spelling(text).unwrap_or(text)));
+    // A MAP can end in any letters, so the whole text is tried first.
+    parse(text).map(|table| (table, States::Two)).or_else(|reason| {
+        let lower = text.to_ascii_lowercase();
+        let (rest, states) = [("history", States::History), ("super", States::Super)]
+            .into_iter()
+            .find_map(|(ending, states)| Some((lower.strip_suffix(ending)?, states)))
+            .ok_or(reason)?;
+        Ok((parse(&text[..rest.len()])?, states))
+    })
+}
+
+/// A user's text for a message: in quotes, with control characters escaped, and not too long.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// `LifeHistory`, `LifeSuper` and their like are read as the two-state rule that they follow.
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Rule> {
+        Ok(Rule::parse_with_states(text)?.0)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let table = notation::spell(&self.table).unwrap_or_else(|| map::spell(&self.table));
+        match self.topology {
+            Some(topology) => f.pad(&format!("{table}:{topology}")),
+            None => f.pad(&table),
+        }
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Rule {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Rule, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod canvas;
+mod crop;
 mod measure;
 mod walk;
 

@@ -1,0 +1,80 @@
+//! MCell's files: `#KEY value` lines, of which the `#L` lines join into one body of runs.
+
+use num_bigint::BigInt;
+
+use super::input::Input;
+use super::notes::{Notes, eat_tag};
+use super::output::check_size;
+use super::raster::Raster;
+use super::rle::{Body, Dialect};
+use super::runs;
+use super::sniff::eat_markup;
+use crate::rule::{Topology, quoted};
+use crate::tree::Tree;
+use crate::{Error, Result, Rule};
+
+pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Result<Tree> {
+    let mut body = Body::new(Raster::new(0.into(), 0.into(), budget), Dialect::MCell);
+    let (mut board, mut wraps) = (None, false);
+    while let Some(byte) = input.skip_space() {
+        if input.eat("#L ") || eat_tag(input, "#L") {
+            body.read(input, notes)?;
+            input.eat("!");
+        } else if eat_tag(input, "#D") {
+            input.eat(" ");
+            notes.comment(input, "");
+        } else if eat_tag(input, "#GAME") {
+            input.parse_line(check_game)?;
+        } else if eat_tag(input, "#RULE") {
+            input.parse_line(|rule| notes.set_rule(rule))?;
+        } else if eat_tag(input, "#BOARD") {
+            board = Some(input.parse_line(board_size)?);
+        } else if eat_tag(input, "#WRAP") {
+            wraps = input.parse_line(|value| Ok(value != "0"))?;
+        } else if byte == b'#' {
+            input.skip_line();
+        } else if !eat_markup(input) {
+            return Err(input.expected("a line that starts with `#`"));
+        }
+    }
+    body.expect_no_count(input)?;
+    let tree = body.finish()?;
+    let Some((width, height)) = board else { return Ok(tree) };
+    let grid = Topology::parse(&format!("{}{width},{height}", if wraps { 'T' } else { 'P' }));
+    notes.rule = Rule::from_parts(*notes.rule.table(), grid.map_err(|reason| Error::Invalid(reason.into()))?);
+    if notes.rule.topology().is_some() { centred(&tree, budget) } else { Ok(tree) }
+}
+
+fn check_game(game: &str) -> Result<()> {
+    // Generations is Life when its rule has two states, and its rule is refused otherwise.
+    if game.eq_ignore_ascii_case("Life") || game.eq_ignore_ascii_case("Generations") {
+        return Ok(());
+    }
+    Err(Error::Unsupported(format!("MCell's game {} is another kind of automaton; only Life is read", quoted(game))))
+}
+
+fn board_size(text: &str) -> Result<(u32, u32)> {
+    let size = text.split_once(['x', 'X']).and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+    size.ok_or_else(|| Error::Invalid(format!("{} is not a board size such as 100x80", quoted(text))))
+}
+
+/// Centres the box from (0, 0) to the last column and row, as Golly does on a board.
+fn centred(tree: &Tree, budget: usize) -> Result<Tree> {
+    let Some(bounds) = tree.bounds() else { return Ok(Tree::default()) };
+    check_size("MCell", &tree.population(), 30, "live cells")?;
+    runs::check("MCell", tree)?;
+    let moved = |start: BigInt, length: BigInt| &start - (&start + length) / 2;
+    let (left, top) = (moved(bounds.x, bounds.width.into()), moved(bounds.y, bounds.height.into()));
+    let mut raster = Raster::new(left, top, budget.saturating_sub(tree.memory()));
+    let (mut x, mut y) = (0, 0);
+    runs::for_each(tree, |run| {
+        if run.y > y {
+            raster.down(run.y - y)?;
+            (x, y) = (0, run.y);
+        }
+        raster.run(false, run.x - x)?;
+        x = run.x.wrapping_add(run.length);
+        raster.run(true, run.length)
+    })?;
+    raster.finish()
+}

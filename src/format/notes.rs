@@ -1,0 +1,100 @@
+//! All that a file says besides its cells.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::input::{Input, LOOKAHEAD};
+use crate::rule::{States, quoted};
+use crate::tree::MAX_LOG2_GENERATION;
+use crate::{Error, Rect, Result, Rule};
+
+#[derive(Default)]
+pub(super) struct Notes {
+    pub rule: Rule,
+    pub states: States,
+    pub generation: BigUint,
+    pub comments: Vec<String>,
+    pub warnings: Vec<String>,
+    pub extent: Option<Rect>,
+    comment_bytes: usize,
+    has_walls: bool,
+}
+
+impl Notes {
+    const MAX_COMMENT_BYTES: usize = 4 << 20;
+
+    /// Each warning is given once.
+    pub fn warn(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|given| given == warning) {
+            self.warnings.push(warning.into());
+        }
+    }
+
+    pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        (self.rule, self.states) = Rule::parse_with_states(text)?;
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &str) -> Result<()> {
+        let generation = big_integer(&text.replace(',', "")).and_then(|number| number.to_biguint());
+        let in_range = |generation: &BigUint| *generation <= BigUint::from(1u8) << MAX_LOG2_GENERATION;
+        self.generation = generation.filter(in_range).ok_or_else(|| {
+            Error::Invalid(format!("{} is not a generation from 0 to 2^{MAX_LOG2_GENERATION}", quoted(text)))
+        })?;
+        Ok(())
+    }
+
+    /// Whether a cell in this state is alive, if the rule has such a state.
+    pub fn is_alive(&mut self, state: u64) -> Option<bool> {
+        const WALL: u64 = 6;
+        if state >= self.states.count() {
+            return None;
+        }
+        if state == WALL && !std::mem::replace(&mut self.has_walls, true) {
+            self.warn("wall cells (state 6) were read as dead, so whatever touches them will evolve differently");
+        }
+        Some(state % 2 == 1)
+    }
+
+    /// Keeps the rest of the line as a comment, after `label`.
+    pub fn comment(&mut self, input: &mut Input, label: &str) {
+        if self.comment_bytes <= Notes::MAX_COMMENT_BYTES {
+            let line = input.peek_line();
+            let comment = format!("{label}{}", String::from_utf8_lossy(line).trim_end());
+            self.comment_bytes += comment.len() + 2 * size_of::<String>();
+            self.comments.push(comment);
+            if line.len() == LOOKAHEAD || self.comment_bytes > Notes::MAX_COMMENT_BYTES {
+                self.warn("the comments were cut short: the limits are 64 KiB a line and 4 MiB in all");
+            }
+        }
+        input.skip_line();
+    }
+
+    /// Keeps a line that starts with `#` as a comment. Name and author are labelled as in plaintext.
+    pub fn tagged_comment(&mut self, input: &mut Input) {
+        input.advance(1);
+        let label = match *input.window(2) {
+            [b'N' | b'n', b' ' | b'\t', ..] => Some("Name: "),
+            [b'O' | b'o', b' ' | b'\t', ..] => Some("Author: "),
+            [b'C' | b'c' | b'D' | b'd' | b'N' | b'O', ref rest @ ..]
+                if !rest.first().is_some_and(u8::is_ascii_alphabetic) =>
+            {
+                Some("")
+            }
+            _ => None,
+        };
+        input.advance(usize::from(label.is_some()));
+        input.eat(" ");
+        self.comment(input, label.unwrap_or(""));
+    }
+}
+
+/// A whole number of a size that a position or a generation can have.
+pub(super) fn big_integer(text: &str) -> Option<BigInt> {
+    const MAX_DIGITS: usize = 1240;
+    if text.len() <= MAX_DIGITS { text.parse().ok() } else { None }
+}
+
+/// Consumes `tag`, in any case, if a word ends after it.
+pub(super) fn eat_tag(input: &mut Input, tag: &str) -> bool {
+    !input.window(tag.len() + 1).get(tag.len()).is_some_and(u8::is_ascii_alphabetic) && input.eat(tag)
+}

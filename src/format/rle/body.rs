@@ -1,0 +1,166 @@
+//! The runs of an RLE or MCell file.
+
+use crate::Result;
+use crate::format::input::{Input, blank_length};
+use crate::format::notes::Notes;
+use crate::format::raster::Raster;
+use crate::format::sniff::eat_markup;
+use crate::rule::States;
+use crate::tree::Tree;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Dialect {
+    Rle,
+    /// Without a header, the letters that old files use as colours are more likely prose.
+    Headerless,
+    /// Every state but 0 is alive.
+    MCell,
+}
+
+/// What a byte adds to the row, by the one-digit count before it (0 for none): the cells as bits,
+/// shifted left by 4, and how many they are. In a soup no branch on the text can be predicted, so
+/// nearly all of it goes through this table, and only [`UNUSUAL`] bytes leave the loop.
+static SHORT_RUNS: [[u16; 256]; 10] = {
+    let mut table = [[UNUSUAL; 256]; 10];
+    let mut count = 0;
+    while count < 10 {
+        let length = if count == 0 { 1 } else { count as u16 };
+        table[count][b'b' as usize] = length;
+        table[count][b'.' as usize] = length;
+        table[count][b'o' as usize] = ((1 << length) - 1) << 4 | length;
+        if count > 0 {
+            table[0][b'0' as usize + count] = 0;
+        }
+        count += 1;
+    }
+    table[0][b'\n' as usize] = 0;
+    table[0][b' ' as usize] = 0;
+    table
+};
+
+const UNUSUAL: u16 = u16::MAX;
+
+/// The value of a digit, and 0 for any other byte.
+static DIGITS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut digit = 0;
+    while digit < 10 {
+        table[(b'0' + digit) as usize] = digit;
+        digit += 1;
+    }
+    table
+};
+
+pub(in crate::format) struct Body {
+    raster: Raster,
+    dialect: Dialect,
+    /// The digits so far of a count, which may be split over lines.
+    count: Option<u64>,
+    rows: u64,
+    /// Whether `A` and `B` were seen under a two-state rule. Without `A`, `B` is a capital `b`.
+    capitals: [bool; 2],
+}
+
+impl Body {
+    pub fn new(raster: Raster, dialect: Dialect) -> Body {
+        Body { raster, dialect, count: None, rows: 1, capitals: [false; 2] }
+    }
+
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    pub fn finish(self) -> Result<Tree> {
+        self.raster.finish()
+    }
+
+    pub fn expect_no_count(&self, input: &mut Input) -> Result<()> {
+        self.count.map_or(Ok(()), |_| Err(input.expected("b, o or $ after a count")))
+    }
+
+    /// Reads up to a `#`, a `!` or the end, and gives that byte without consuming it.
+    pub fn read(&mut self, input: &mut Input, notes: &mut Notes) -> Result<Option<u8>> {
+        loop {
+            if self.count.is_none() {
+                self.short_runs(input)?;
+            }
+            match input.peek() {
+                stop @ (None | Some(b'#' | b'!')) => return Ok(stop),
+                Some(digit @ b'0'..=b'9') => {
+                    let count = self.count.unwrap_or(0).checked_mul(10);
+                    let count = count.and_then(|count| count.checked_add((digit - b'0').into()));
+                    self.count = Some(count.ok_or_else(|| input.error("this count does not fit in 64 bits"))?);
+                    input.advance(1);
+                }
+                Some(b'\n') => input.advance(1),
+                Some(byte) => match blank_length(input.window(3)) {
+                    0 if matches!(byte, b'`' | b'[') && eat_markup(input) => return Ok(None),
+                    0 => self.symbol(byte, input, notes)?,
+                    length => input.advance(length),
+                },
+            }
+        }
+    }
+
+    fn short_runs(&mut self, input: &mut Input) -> Result<()> {
+        let (mut count, mut length) = (0, 0);
+        self.raster.extend(input.window(1).iter().map_while(|&byte| {
+            let run = SHORT_RUNS[count][usize::from(byte)];
+            if run == UNUSUAL {
+                return None;
+            }
+            (count, length) = (DIGITS[usize::from(byte)].into(), length + 1);
+            Some((u64::from(run >> 4), u32::from(run & 15)))
+        }))?;
+        input.advance(length);
+        self.count = (count > 0).then_some(count as u64);
+        Ok(())
+    }
+
+    fn symbol(&mut self, byte: u8, input: &mut Input, notes: &mut Notes) -> Result<()> {
+        let count = self.count.take().unwrap_or(1);
+        let (alive, length) = match (byte, input.window(2).get(1)) {
+            (b'$', _) => (None, 1),
+            (b'b' | b'.', _) => (Some(false), 1),
+            (b'o', _) => (Some(true), 1),
+            (b'A'..=b'X', _) => (Some(self.is_alive(byte - b'A' + 1, 0, input, notes)?), 1),
+            (b'p'..=b'y', Some(&letter @ b'A'..=b'X')) => {
+                (Some(self.is_alive(letter - b'A' + 1, byte - b'p' + 1, input, notes)?), 2)
+            }
+            (b'p'..=b'y', _) if self.dialect == Dialect::Rle => (Some(true), 1),
+            _ => return Err(input.expected("b, o, $, ! or a count")),
+        };
+        if count == 0 {
+            return Err(input.error("a count of 0 is ambiguous: some programs read it as 1; remove the run"));
+        }
+        let added = match alive {
+            Some(alive) => self.raster.run(alive, count),
+            None => {
+                self.rows = self.rows.saturating_add(count);
+                self.raster.down(count)
+            }
+        };
+        input.advance(length);
+        added
+    }
+
+    /// Whether the state `24 * page + letter` is alive.
+    fn is_alive(&mut self, letter: u8, page: u8, input: &Input, notes: &mut Notes) -> Result<bool> {
+        const B: u64 = 2;
+        const O: u64 = 15;
+        let state = 24 * u64::from(page) + u64::from(letter);
+        let alive = match state {
+            _ if self.dialect == Dialect::MCell => Some(true),
+            1 | B | O if notes.states == States::Two => {
+                self.capitals[0] |= state == 1;
+                self.capitals[1] |= state == B;
+                (self.capitals != [true; 2]).then_some(state != B)
+            }
+            _ => notes.is_alive(state),
+        };
+        alive.ok_or_else(|| {
+            let states = notes.states.count();
+            input.error(format!("the cells have more states than the {states} of the file's rule, {}", notes.rule))
+        })
+    }
+}

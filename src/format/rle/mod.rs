@@ -1,0 +1,170 @@
+//! Run-length encoding: `#` lines, a header, then runs such as `3o` and `2b`, with `$` between rows.
+
+mod body;
+mod write;
+
+use num_bigint::BigInt;
+
+pub(super) use body::{Body, Dialect};
+pub(super) use write::write;
+
+use super::input::{Input, starts_with};
+use super::notes::{Notes, big_integer, eat_tag};
+use super::raster::Raster;
+use super::sniff::{consists_of, eat_markup, unindented};
+use crate::rule::quoted;
+use crate::tree::Tree;
+use crate::{Error, Result};
+
+/// Whether a line starts as `x = 3, y = 3, rule = B3/S23` does, with the fields in any order.
+pub(super) fn is_header(line: &[u8]) -> bool {
+    ["x", "y", "rule"].iter().any(|key| starts_with(line, key) && unindented(&line[key.len()..]).starts_with(b"="))
+}
+
+/// Whether a line is runs, and could hardly be anything else.
+pub(super) fn is_body(line: &[u8]) -> bool {
+    let runs = line.split(|&byte| byte == b'!').next().unwrap_or(line);
+    consists_of(runs, |byte| b"0123456789boBO.A$".contains(&byte)) && !consists_of(line, |byte| byte.is_ascii_digit())
+}
+
+#[derive(Default)]
+struct Header {
+    is_present: bool,
+    position: Option<(BigInt, BigInt)>,
+    width: u64,
+    height: u64,
+}
+
+pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Result<Tree> {
+    let mut header = Header::default();
+    loop {
+        match input.skip_space() {
+            Some(b'#') => header.hash_line(input, notes)?,
+            Some(_) if is_header(input.peek_line()) => header.fields(input, notes)?,
+            None if !header.is_present => return Err(input.error("there are only comments here, and no pattern")),
+            _ => break,
+        }
+    }
+
+    let (x, y) = header.corner(notes);
+    let dialect = if header.is_present { Dialect::Rle } else { Dialect::Headerless };
+    let mut body = Body::new(Raster::new(x, y, budget), dialect);
+    while body.read(input, notes)? == Some(b'#') {
+        notes.tagged_comment(input);
+    }
+    if !input.eat("!") {
+        body.expect_no_count(input)?;
+        if body.rows() < header.height {
+            notes.warn("the file may be cut short: it has no closing `!`, and fewer rows than its header says");
+        }
+    }
+
+    while let Some(byte) = input.skip_space() {
+        if is_header(input.peek_line()) {
+            notes.warn("only the first pattern was read; what follows its `!` is kept as comments");
+        }
+        if byte == b'#' {
+            notes.tagged_comment(input);
+        } else if !eat_markup(input) {
+            notes.comment(input, "");
+        }
+    }
+    body.finish()
+}
+
+impl Header {
+    fn hash_line(&mut self, input: &mut Input, notes: &mut Notes) -> Result<()> {
+        if eat_tag(input, "#CXRLE") {
+            return input.parse_line(|line| self.extension(line, notes));
+        }
+        // `#r` is a rule, while `#R` and `#P` are a corner that Golly ignores.
+        let line = String::from_utf8_lossy(input.peek_line()).into_owned();
+        let is_corner = |rest: &str| rest.split_whitespace().all(|word| word.parse::<i64>().is_ok());
+        match line.split_once([' ', '\t']) {
+            Some(("#R" | "#P", rest)) if is_corner(rest) => input.skip_line(),
+            Some(("#R", rule)) if notes.set_rule(rule).is_ok() => input.skip_line(),
+            Some(("#r", _)) => {
+                input.advance(2);
+                input.parse_line(|rule| notes.set_rule(rule))?;
+            }
+            _ => notes.tagged_comment(input),
+        }
+        Ok(())
+    }
+
+    /// Golly's `Pos=x,y Gen=n`.
+    fn extension(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
+        for (_, key, value) in fields(line) {
+            if key.eq_ignore_ascii_case("gen") {
+                notes.set_generation(value)?;
+            } else if key.eq_ignore_ascii_case("pos") {
+                let position =
+                    value.split_once(',').and_then(|(x, y)| big_integer(x.trim()).zip(big_integer(y.trim())));
+                let invalid = || Error::Invalid(format!("{} is not a position such as Pos=-7,12", quoted(value)));
+                self.position = Some(position.ok_or_else(invalid)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn fields(&mut self, input: &mut Input, notes: &mut Notes) -> Result<()> {
+        self.is_present = true;
+        // Where a paste has lost its line breaks, the runs follow on the same line.
+        let mut line = input.peek_line();
+        if let Some(mark) = line.iter().position(|byte| b"$!".contains(byte)) {
+            line = &line[..line[..mark].iter().rposition(u8::is_ascii_whitespace).unwrap_or(line.len())];
+        }
+        let (length, line) = (line.len(), String::from_utf8_lossy(line).into_owned());
+        for (offset, key, value) in fields(&line) {
+            let size = || match value {
+                "" => Ok(0),
+                _ if value.bytes().all(|byte| byte.is_ascii_digit()) => Ok(value.parse().unwrap_or(u64::MAX)),
+                _ => Err(Error::Invalid(format!("{} is not a number of cells", quoted(value)))),
+            };
+            let read = match key.to_ascii_lowercase().as_str() {
+                "x" => size().map(|width| self.width = width),
+                "y" => size().map(|height| self.height = height),
+                "rule" => notes.set_rule(value),
+                _ => Ok(()),
+            };
+            if let Err(error) = read {
+                input.advance(offset.min(length));
+                return Err(input.error(error.to_string()));
+            }
+        }
+        input.advance(length);
+        Ok(())
+    }
+
+    /// Where the first cell goes. On a bounded grid, Golly centres what fits and has no position.
+    fn corner(&self, notes: &Notes) -> (BigInt, BigInt) {
+        if let Some(position) = &self.position {
+            return position.clone();
+        }
+        let Some(grid) = notes.rule.topology() else { return Default::default() };
+        let sides = (grid.width as u64, grid.height as u64);
+        let fits = |size: u64, side: u64| size > 0 && (size <= side || side == 0);
+        let (width, height) =
+            if fits(self.width, sides.0) && fits(self.height, sides.1) { (self.width, self.height) } else { sides };
+        (-BigInt::from(width / 2), -BigInt::from(height / 2))
+    }
+}
+
+/// Each `key = value` of a line, with the value's offset. A value may hold blanks and commas, so it
+/// ends only where the next key starts.
+fn fields(line: &str) -> Vec<(usize, &str, &str)> {
+    let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
+    let keys = Vec::from_iter(line.match_indices('=').filter_map(|(equals, _)| {
+        let before = line[..equals].trim_end();
+        let start = before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+        // The `==` that pads a MAP rule follows no key.
+        let is_padding = line[equals..].starts_with("==") || start == before.len();
+        (!is_padding).then_some((start, &before[start..], equals + 1))
+    }));
+    let ends = keys.iter().skip(1).map(|&(start, ..)| start).chain([line.len()]);
+    let field = |(&(_, key, start), end): (&(usize, _, usize), usize)| {
+        let value = line[start..end].trim_start();
+        (end - value.len(), key, value.trim_end_matches(is_separator))
+    };
+    keys.iter().zip(ends).map(field).collect()
+}

@@ -1,0 +1,63 @@
+//! Writes RLE as Golly does: a tight box, and lines of at most 70 characters.
+
+use num_traits::Zero;
+
+use crate::format::output::{Output, check_size};
+use crate::format::runs;
+use crate::{Bounds, Pattern, Result};
+
+const LINE_LENGTH: u32 = 70;
+
+pub(in crate::format) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
+    check_size("RLE", &pattern.population(), 30, "live cells")?;
+    runs::check("RLE", pattern.tree())?;
+    let (rule, generation) = (pattern.rule(), pattern.generation());
+    let (x, y, width, height) =
+        pattern.bounds().map(|Bounds { x, y, width, height }| (x, y, width, height)).unwrap_or_default();
+
+    // Golly looks for this line only before the comments, and without it centres a pattern on its grid.
+    if !generation.is_zero() {
+        out.text(&format!("#CXRLE Pos={x},{y} Gen={generation}\n"));
+    } else if !x.is_zero() || !y.is_zero() || rule.topology().is_some() {
+        out.text(&format!("#CXRLE Pos={x},{y}\n"));
+    }
+    out.tagged_comments(pattern)?;
+    out.text(&format!("x = {width}, y = {height}, rule = {rule}\n"));
+
+    let (mut line, mut x, mut y) = (Line { out, length: 0 }, 0, 0);
+    runs::for_each(pattern.tree(), |run| {
+        if run.y > y {
+            line.token(run.y - y, b'$')?;
+            (x, y) = (0, run.y);
+        }
+        if run.x > x {
+            line.token(run.x - x, b'b')?;
+        }
+        x = run.x.wrapping_add(run.length);
+        line.token(run.length, b'o')
+    })?;
+    line.token(1, b'!')?;
+    out.end_line()
+}
+
+struct Line<'a, 'b> {
+    out: &'a mut Output<'b>,
+    length: u32,
+}
+
+impl Line<'_, '_> {
+    #[inline]
+    fn token(&mut self, count: u64, symbol: u8) -> Result<()> {
+        let length = if count < 10 { 1 + u32::from(count > 1) } else { count.ilog10() + 2 };
+        if self.length + length > LINE_LENGTH {
+            self.out.end_line()?;
+            self.length = 0;
+        }
+        self.length += length;
+        if count > 1 {
+            self.out.number(count);
+        }
+        self.out.byte(symbol);
+        Ok(())
+    }
+}

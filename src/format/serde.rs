@@ -1,0 +1,42 @@
+//! The serde form of a pattern, which is no larger than its tree.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::notes::Notes;
+use super::{Format, Reader, write};
+use crate::{Pattern, Rule};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Pattern")]
+struct Form {
+    rule: Rule,
+    generation: String,
+    comments: Vec<String>,
+    cells: String,
+}
+
+/// A struct of `rule`, `generation` (a decimal string), `comments` and `cells` (macrocell text).
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (bare, mut cells) = (self.clone().with_comments([""; 0]), Vec::new());
+        let bare = bare.with_rule(Rule::life()).with_generation(0u8.into());
+        write(&bare, Format::Macrocell, &mut cells).map_err(ser::Error::custom)?;
+        let form = Form {
+            rule: self.rule().clone(),
+            generation: self.generation().to_string(),
+            comments: self.comments().to_vec(),
+            cells: String::from_utf8(cells).map_err(ser::Error::custom)?,
+        };
+        form.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Pattern, D::Error> {
+        let (form, mut notes) = (Form::deserialize(deserializer)?, Notes::default());
+        notes.set_generation(&form.generation).map_err(de::Error::custom)?;
+        // The text is in memory already, and its tree grows in step with it.
+        let loaded = Reader::new().memory(usize::MAX).read(form.cells.as_bytes()).map_err(de::Error::custom)?;
+        Ok(loaded.pattern.with_rule(form.rule).with_generation(notes.generation).with_comments(form.comments))
+    }
+}

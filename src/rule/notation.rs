@@ -1,0 +1,131 @@
+//! Birth and survival notation, with Hensel's letters and the `V` and `H` neighbourhoods, and
+//! Wolfram's numbers.
+
+use super::{Table, hensel};
+
+/// The neighbours that count, as bits of a neighbourhood.
+const MOORE: usize = Table::FULL & !Table::CENTRE;
+const HEXAGONAL: usize = MOORE & !Table::bit(1, -1) & !Table::bit(-1, 1);
+const VON_NEUMANN: usize = HEXAGONAL & !Table::bit(-1, -1) & !Table::bit(1, 1);
+
+const UNKNOWN: &str = "it is not a two-state rule on the 3 x 3 neighbourhood, such as B3/S23";
+
+/// For each number of neighbours, the set of letters under which a cell lives.
+type Conditions = [u32; 9];
+
+const ANY: u32 = u32::MAX;
+
+/// A letter as a set. The arrangement of no neighbours or of eight has a bit of its own.
+fn bit(letter: Option<char>) -> u32 {
+    1 << letter.map_or(26, |letter| letter as u32 - 'a' as u32)
+}
+
+fn table(neighbours: usize, conditions: &[Conditions; 2]) -> Table {
+    Table::from_fn(|neighbourhood| {
+        let (is_alive, count) = (neighbourhood & Table::CENTRE != 0, (neighbourhood & neighbours).count_ones());
+        conditions[usize::from(is_alive)][count as usize] & bit(hensel::letter(neighbourhood)) != 0
+    })
+}
+
+/// Each row is drawn from the one above it, and stays.
+fn wolfram(number: u8) -> Table {
+    Table::from_fn(|neighbourhood| neighbourhood & Table::CENTRE != 0 || number >> (neighbourhood >> 6) & 1 == 1)
+}
+
+/// Reads a rule that holds no blanks, or says why not.
+pub(super) fn parse(text: &str) -> Result<Table, String> {
+    let text = text.to_ascii_lowercase().replace('_', "/");
+    if let Some(number) = text.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        let number = number.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
+        return number.map(wolfram).ok_or_else(|| "a Wolfram rule takes an even number from 0 to 254".into());
+    }
+    let (text, neighbours) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
+        (Some(rest), _) => (rest, VON_NEUMANN),
+        (_, Some(rest)) => (rest, HEXAGONAL),
+        _ => (text.as_str(), MOORE),
+    };
+    let (first, second) = match Vec::from_iter(text.splitn(3, '/'))[..] {
+        [first, second] => (first, second),
+        // Generations rules end in their number of states.
+        [first, second, states] => match states.trim_start_matches(['c', 'g']).parse::<u32>() {
+            Ok(2) => (first, second),
+            Ok(states @ 3..) => return Err(format!("it has {states} states, and only two-state rules are supported")),
+            _ => return Err(UNKNOWN.into()),
+        },
+        _ if text.starts_with('b') => text.split_at(text.find('s').unwrap_or(text.len())),
+        _ if text.starts_with('s') => text.split_at(text.find('b').unwrap_or(text.len())),
+        _ => return Err(UNKNOWN.into()),
+    };
+    // Without letters to say otherwise, survival comes first.
+    let (birth, survival) =
+        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
+    let birth = parse_conditions(birth.strip_prefix('b').unwrap_or(birth), neighbours)?;
+    let survival = parse_conditions(survival.strip_prefix('s').unwrap_or(survival), neighbours)?;
+    Ok(table(neighbours, &[birth, survival]))
+}
+
+fn parse_conditions(mut text: &str, neighbours: usize) -> Result<Conditions, String> {
+    if !text.chars().all(|c| c.is_ascii_digit() || c == '-' || hensel::letters(4).any(|letter| letter == c)) {
+        return Err(UNKNOWN.into());
+    }
+    let (mut conditions, mut seen) = (Conditions::default(), [None; 9]);
+    while let Some(digit) = text.chars().next() {
+        let count = digit.to_digit(10).ok_or(UNKNOWN)?;
+        if count > neighbours.count_ones() {
+            return Err(format!("a cell has only {} neighbours, not {count}", neighbours.count_ones()));
+        }
+        let letters;
+        (letters, text) = text[1..].split_at(text[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(text.len() - 1));
+        if neighbours != MOORE && !letters.is_empty() {
+            return Err("letters cannot be used with V or H".into());
+        }
+        let listed = letters.strip_prefix('-').unwrap_or(letters);
+        if let Some(stray) = listed.chars().find(|&c| hensel::letters(count).all(|letter| letter != c)) {
+            return Err(format!("{count} neighbours have no arrangement called {stray:?}"));
+        }
+        let set = listed.chars().fold(0, |set, letter| set | bit(Some(letter)));
+        let is_list = !letters.is_empty() && listed == letters;
+        let set = if is_list { set } else { ANY & !set };
+        let condition = &mut conditions[count as usize];
+        // Programs disagree on what `2-a2c` or `2a2` means.
+        if seen[count as usize].replace(is_list).is_some_and(|was_list| !(was_list && is_list) && *condition != set) {
+            return Err(format!("{count} is given twice, with different letters"));
+        }
+        *condition |= set;
+    }
+    Ok(conditions)
+}
+
+/// The canonical spelling, unless only a MAP can express the table.
+pub(super) fn spell(rule: &Table) -> Option<String> {
+    let by_counts = [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")].into_iter().find_map(|(neighbours, suffix)| {
+        let mut conditions = [Conditions::default(); 2];
+        for neighbourhood in (0..=Table::FULL).filter(|&neighbourhood| rule.next(neighbourhood)) {
+            let (is_alive, count) = (neighbourhood & Table::CENTRE != 0, (neighbourhood & neighbours).count_ones());
+            let set = if neighbours == MOORE { bit(hensel::letter(neighbourhood)) } else { ANY };
+            conditions[usize::from(is_alive)][count as usize] |= set;
+        }
+        (table(neighbours, &conditions) == *rule).then(|| {
+            let [birth, survival] = conditions.map(spell_conditions);
+            format!("B{birth}/S{survival}{suffix}")
+        })
+    });
+    by_counts.or_else(|| {
+        let number = (1..8).fold(0, |number, above| number | u8::from(rule.next(above << 6)) << above);
+        (wolfram(number) == *rule).then(|| format!("W{number}"))
+    })
+}
+
+/// Each count takes the shorter of its letters and a minus with the others, as in Golly.
+fn spell_conditions(conditions: Conditions) -> String {
+    let spell = |(count, set): (u32, u32)| {
+        let (with, without): (String, String) =
+            hensel::letters(count).partition(|&letter| set & bit(Some(letter)) != 0);
+        match without.len() {
+            0 => count.to_string(),
+            length if length + 1 < with.len() => format!("{count}-{without}"),
+            _ => format!("{count}{with}"),
+        }
+    };
+    (0..).zip(conditions).filter(|&(_, set)| set != 0).map(spell).collect()
+}
