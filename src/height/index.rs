@@ -1,5 +1,7 @@
 //! Finds the nearest water: a k-d tree whose nodes know their water's octagon.
 
+use num_traits::{AsPrimitive, PrimInt, Signed};
+
 use super::distance;
 use super::workers::Workers;
 use crate::{Cell, Rect};
@@ -12,6 +14,26 @@ const SHARED: usize = 1 << 15;
 
 /// The most cells that [`Index::measure`] takes at once.
 pub(super) const BATCH: usize = 1 << 16;
+
+/// Between cells with coordinates smaller than this, distances fit in an `i64`, which is twice as fast.
+const NARROW: u64 = 1 << 60;
+
+/// What a search counts steps in.
+trait Steps: PrimInt + Signed + From<i64> + AsPrimitive<u128> {
+    fn from_cut(cut: u64) -> Self;
+}
+
+impl Steps for i64 {
+    fn from_cut(cut: u64) -> i64 {
+        cut as i64
+    }
+}
+
+impl Steps for i128 {
+    fn from_cut(cut: u64) -> i128 {
+        cut.into()
+    }
+}
 
 /// A complete binary tree over `cells`. A node's first half of the cells goes to its first child, and
 /// `nodes` lists each node before its two subtrees, so neither needs links.
@@ -57,9 +79,18 @@ impl Index {
 
     /// The height of a cell, and water that is so near.
     pub fn nearest(&self, cell: Cell) -> (u128, Cell) {
-        let mut best = (u128::MAX, cell);
+        let is_narrow = |cell: Cell| cell.x.unsigned_abs() | cell.y.unsigned_abs() < NARROW;
+        if [cell, self.nodes[0].first, self.nodes[0].last].into_iter().all(is_narrow) {
+            self.nearest_in::<i64>(cell)
+        } else {
+            self.nearest_in::<i128>(cell)
+        }
+    }
+
+    fn nearest_in<S: Steps>(&self, cell: Cell) -> (u128, Cell) {
+        let mut best = (S::max_value(), cell);
         self.root().search(cell, &mut best);
-        best
+        (best.0.as_(), best.1)
     }
 
     /// Finds the heights of up to [`BATCH`] cells, in an order that keeps the same nodes in the CPU's cache.
@@ -129,21 +160,30 @@ impl<'a> Subtree<'a> {
             .then_some([Subtree { cells: cells.0, nodes: nodes.0 }, Subtree { cells: cells.1, nodes: nodes.1 }])
     }
 
-    fn search(self, from: Cell, best: &mut (u128, Cell)) {
-        let Some(children) = self.children() else {
-            *best = self.cells.iter().fold(*best, |best, &cell| {
-                std::cmp::min_by_key(best, (distance(from, cell), cell), |(steps, _)| *steps)
-            });
+    fn search<S: Steps>(self, from: Cell, best: &mut (S, Cell)) {
+        let Some([a, b]) = self.children() else {
+            let steps = |cell: &Cell| past::<S>(cell.x, from.x).abs() + past::<S>(cell.y, from.y).abs();
+            let nearest = self.cells.iter().map(|cell| (steps(cell), cell)).min_by_key(|&(steps, _)| steps);
+            if let Some((steps, &cell)) = nearest.filter(|&(steps, _)| steps < best.0) {
+                *best = (steps, cell);
+            }
             return;
         };
-        let gaps = children.map(|child| child.nodes[0].gap(from));
-        let nearer = usize::from(gaps[1] < gaps[0]);
-        for child in [nearer, 1 - nearer] {
-            if gaps[child] < best.0 {
-                children[child].search(from, best);
-            }
+        let (to_a, to_b) = (a.nodes[0].gap::<S>(from), b.nodes[0].gap::<S>(from));
+        let ((to_near, near), (to_far, far)) =
+            if to_a <= to_b { ((to_a, a), (to_b, b)) } else { ((to_b, b), (to_a, a)) };
+        if to_near < best.0 {
+            near.search(from, best);
+        }
+        if to_far < best.0 {
+            far.search(from, best);
         }
     }
+}
+
+/// How far `a` is past `b`.
+fn past<S: Steps>(a: i64, b: i64) -> S {
+    <S as From<i64>>::from(a) - b.into()
 }
 
 impl Octagon {
@@ -153,13 +193,12 @@ impl Octagon {
     }
 
     /// No water in the octagon is nearer to the cell than this.
-    fn gap(&self, cell: Cell) -> u128 {
-        let beyond = |a: i64, b: i64| i128::from(a) - i128::from(b);
-        let (west, east) = (beyond(self.first.x, cell.x), beyond(cell.x, self.last.x));
-        let (north, south) = (beyond(self.first.y, cell.y), beyond(cell.y, self.last.y));
-        let [nw, ne, sw, se] = self.cuts.map(i128::from);
-        let to_box = west.max(east).max(0) + north.max(south).max(0);
+    fn gap<S: Steps>(&self, cell: Cell) -> S {
+        let (west, east) = (past::<S>(self.first.x, cell.x), past::<S>(cell.x, self.last.x));
+        let (north, south) = (past::<S>(self.first.y, cell.y), past::<S>(cell.y, self.last.y));
+        let [nw, ne, sw, se] = self.cuts.map(S::from_cut);
+        let to_box = west.max(east).max(S::zero()) + north.max(south).max(S::zero());
         let to_cuts = (north + (west + nw).max(east + ne)).max(south + (west + sw).max(east + se));
-        to_box.max(to_cuts) as u128
+        to_box.max(to_cuts)
     }
 }

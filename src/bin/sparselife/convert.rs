@@ -1,0 +1,36 @@
+//! `sparselife convert`: saves a pattern in another format.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sparselife::format::{Format, Reader};
+
+use crate::files::{self, Destination};
+use crate::signals::Signals;
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife convert gosper-gun gun.rle
+  sparselife convert big.rle big.mc.gz
+  sparselife convert glider - --format cells";
+
+/// Save a pattern in another format
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A pattern file, - for standard input, or a built-in name such as gosper-gun
+    pattern: PathBuf,
+
+    /// The file to write: .rle, .mc, .cells, .lif or .json, each with an optional .gz; - is standard output
+    file: PathBuf,
+
+    /// Write this format whatever the extension
+    #[arg(long, value_name = "NAME")]
+    format: Option<Format>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let destination = Destination::new(&args.file, args.format)?;
+    let (pattern, _) = files::load(&args.pattern, Reader::new())?;
+    destination.write(&pattern, &Signals::default())
+}

@@ -1,0 +1,172 @@
+//! Where patterns come from, and where results and messages go.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use flate2::{Compression, write::GzEncoder};
+use sparselife::format::{self, AtomicFile, Format, Reader};
+use sparselife::{Error, Pattern, Rect};
+
+use crate::signals::Signals;
+
+/// What a PATTERN argument names.
+pub enum Source<'a> {
+    StandardInput,
+    File(&'a Path),
+    Named(Pattern),
+}
+
+impl Source<'_> {
+    /// A file wins over a built-in pattern of the same name.
+    pub fn of(argument: &Path) -> Result<Source<'_>> {
+        if is_dash(argument) {
+            return Ok(Source::StandardInput);
+        }
+        let is_word = |name: &&str| !name.contains(['.', '/', std::path::MAIN_SEPARATOR]);
+        match argument.to_str().filter(is_word) {
+            Some(name) if !argument.is_file() => match format::builtin(name) {
+                Some(pattern) => Ok(Source::Named(pattern)),
+                None if argument.exists() => Ok(Source::File(argument)),
+                None => {
+                    let names = Vec::from_iter(format::builtin_names()).join(", ");
+                    bail!("no file or built-in pattern is called {name:?}\nThe built-in patterns are {names}.")
+                }
+            },
+            _ => Ok(Source::File(argument)),
+        }
+    }
+}
+
+/// How messages name standard input.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
+/// Whether an argument stands for standard input or output.
+pub fn is_dash(argument: &Path) -> bool {
+    argument.as_os_str() == "-"
+}
+
+/// The pattern that a PATTERN argument names, with its extent if it is a matrix. Prints any warnings.
+pub fn load(argument: &Path, reader: Reader) -> Result<(Pattern, Option<Rect>)> {
+    let loaded = match Source::of(argument)? {
+        Source::StandardInput => reader.read(io::stdin().lock()).map_err(|error| error.in_file(STANDARD_INPUT))?,
+        Source::File(path) => reader.open(path)?,
+        Source::Named(pattern) => return Ok((pattern, None)),
+    };
+    warn(&loaded.warnings);
+    Ok((loaded.pattern, loaded.extent))
+}
+
+/// A place to write a pattern, known to be usable before the work starts.
+pub struct Destination<'a> {
+    path: &'a Path,
+    format: Format,
+}
+
+impl<'a> Destination<'a> {
+    /// Without a `format`, the extension picks one, and `-` gets RLE.
+    pub fn new(path: &'a Path, format: Option<Format>) -> Result<Destination<'a>> {
+        if is_dash(path) {
+            return Ok(Destination { path, format: format.unwrap_or(Format::Rle) });
+        }
+        let format = format.map_or_else(|| Format::from_path(path), Ok)?;
+        check_writable(path)?;
+        Ok(Destination { path, format })
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        is_dash(self.path)
+    }
+
+    pub fn write(&self, pattern: &Pattern, signals: &Signals) -> Result<()> {
+        if self.format.losses(pattern).contains(&"rule") {
+            tell(format_args!("warning: {} cannot hold the rule {}", self.format, pattern.rule()));
+        }
+        save(self.path, signals, |out| format::write(pattern, self.format, out))
+    }
+}
+
+/// Fails if a file could not be saved at `path`, and changes nothing there.
+pub fn check_writable(path: &Path) -> Result<()> {
+    // Opening a named pipe on trial would end its reader's input.
+    let is_stream = is_dash(path) || path.exists() && !path.is_file() && !path.is_dir();
+    if !is_stream {
+        AtomicFile::create(path)?;
+    }
+    Ok(())
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Replaces a file atomically, gzipped if its name says so, or prints for `-`. A signal abandons the file cleanly.
+pub fn save(
+    path: &Path,
+    signals: &Signals,
+    write: impl FnOnce(&mut dyn Write) -> sparselife::Result<()>,
+) -> Result<()> {
+    if is_dash(path) {
+        signals.release();
+        return print(|out| Ok(write(out)?));
+    }
+    signals.watch()?;
+    let mut out = Interruptible { file: AtomicFile::create(path)?, signals };
+    let written = if is_gzip(path) {
+        let mut gzip = GzEncoder::new(&mut out, Compression::default());
+        write(&mut gzip).and_then(|()| Ok(gzip.try_finish()?))
+    } else {
+        write(&mut out)
+    };
+    if signals.arrived() {
+        return Err(signals.interrupted(format!("Interrupted before {} was written.", path.display())));
+    }
+    written.map_err(|error| error.in_file(path))?;
+    Ok(out.file.commit()?)
+}
+
+struct Interruptible<'a> {
+    file: AtomicFile,
+    signals: &'a Signals,
+}
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.signals.arrived() { Err(io::Error::other("interrupted")) } else { self.file.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Writes a result to standard output. Unlike `println!`, it returns an error if that fails.
+pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+/// Writes one line to standard output.
+pub fn print_line(line: impl Display) -> Result<()> {
+    print(|out| Ok(writeln!(out, "{line}")?))
+}
+
+/// An error without the name of its file.
+pub fn cause(error: &Error) -> &Error {
+    if let Error::File { error, .. } = error { error } else { error }
+}
+
+pub fn warn(warnings: &[String]) {
+    for warning in warnings {
+        tell(format_args!("warning: {warning}"));
+    }
+}
+
+/// Writes a message to standard error. It may quote names and files, so terminal escapes are disarmed.
+pub fn tell(message: impl Display) {
+    let message = format!("{message}\n").replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    // If standard error is gone, nobody is left to tell.
+    let _ = io::stderr().write_all(message.as_bytes());
+}

@@ -1,0 +1,40 @@
+//! `sparselife grid`: Life on a bounded matrix.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use sparselife::format::Reader;
+use sparselife::{Rule, grid};
+
+use crate::{args, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife grid board.json -g 10
+  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | sparselife grid -";
+
+/// Advance a matrix of 0 and 1, with dead cells beyond its edges
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A JSON matrix, or - for standard input; any other pattern is cut to its bounding box
+    matrix: PathBuf,
+
+    /// Advance by N generations
+    #[arg(short, long, value_name = "N", default_value = "1", value_parser = args::small_count::<u64>)]
+    generations: u64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (pattern, extent) = files::load(&args.matrix, Reader::new())?;
+    let rule = pattern.rule();
+    ensure!(*rule == Rule::life(), "`grid` runs only Conway's rule; use `sparselife run` for {rule}");
+    let board = extent.map(Ok).or_else(|| pattern.bounds().map(|bounds| bounds.to_rect())).transpose()?;
+    let mut matrix = board.map_or(Ok(Vec::new()), |board| grid::from_cells::<u8>(pattern.cells_in(board), board))?;
+    grid::advance(&mut matrix, args.generations)?;
+    files::print(|out| {
+        serde_json::to_writer(&mut *out, &matrix).map_err(io::Error::from)?;
+        Ok(writeln!(out)?)
+    })
+}

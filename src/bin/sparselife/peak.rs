@@ -1,0 +1,35 @@
+//! `sparselife peak`: the cell of a region that is farthest from water.
+
+use anyhow::Result;
+use sparselife::Cell;
+use sparselife::height::Peak;
+
+use crate::files;
+use crate::water::Water;
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife peak gosper-gun
+  sparselife peak lakes.lif --region=0,0,1e12,1e12 --json";
+
+/// Find the cell that is farthest from water, in a region of any size
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    water: Water,
+
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (map, region) = args.water.load()?;
+    let Peak { height, cell: Cell { x, y }, .. } = map.peak(region);
+    if args.json {
+        files::print_line(format_args!(r#"{{"height":"{height}","x":"{x}","y":"{y}"}}"#))
+    } else {
+        files::print_line(format_args!("height {height} at ({x}, {y})"))
+    }
+}

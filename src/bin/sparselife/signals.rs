@@ -1,0 +1,62 @@
+//! Turns Ctrl-C and SIGTERM into a request to stop, while there is something to save or tidy.
+
+use std::cell::OnceCell;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+use sparselife::CancelHandle;
+
+/// The error with which a command ends after a signal.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Interrupted {
+    pub status: u8,
+    message: String,
+}
+
+/// Unless these are watched, a signal ends the process at once.
+///
+/// A second signal does no more than the first: `timeout` sends two in a row, and that must not cost
+/// the checkpoint.
+#[derive(Default)]
+pub struct Signals {
+    stop: Arc<AtomicBool>,
+    number: Arc<AtomicUsize>,
+    released: Arc<AtomicBool>,
+    registered: OnceCell<()>,
+}
+
+impl Signals {
+    pub fn watch(&self) -> io::Result<()> {
+        self.released.store(false, Ordering::SeqCst);
+        if self.registered.set(()).is_ok() {
+            for signal in [SIGINT, SIGTERM] {
+                flag::register_usize(signal, self.number.clone(), signal as usize)?;
+                flag::register(signal, self.stop.clone())?;
+                flag::register_conditional_shutdown(signal, 128 + signal, self.released.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Stops watching, as before a write to a pipe, which can block for ever.
+    pub fn release(&self) {
+        self.released.store(true, Ordering::SeqCst);
+    }
+
+    /// A handle that a signal cancels.
+    pub fn cancel_handle(&self) -> CancelHandle {
+        self.stop.clone().into()
+    }
+
+    pub fn arrived(&self) -> bool {
+        self.stop.load(Ordering::SeqCst)
+    }
+
+    pub fn interrupted(&self, message: impl Into<String>) -> anyhow::Error {
+        Interrupted { status: 128 + self.number.load(Ordering::SeqCst) as u8, message: message.into() }.into()
+    }
+}
