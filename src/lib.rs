@@ -14,7 +14,6 @@ pub mod analysis;
 pub mod format;
 pub mod grid;
 pub mod height;
-#[cfg(feature = "pictures")]
 pub mod render;
 
 pub use cell_set::{CellSet, Cells};

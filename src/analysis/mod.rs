@@ -1,1 +1,28 @@
-//! The analysis module.
+//! What becomes of a pattern: its period, displacement, apgcode and census.
+//!
+//! ```
+//! use sparselife::analysis::{Identifier, Kind};
+//! use sparselife::Pattern;
+//!
+//! let row = Pattern::from_iter([(0, 0), (1, 0), (2, 0), (3, 0)]);
+//! let identity = Identifier::new().identify(&row)?;
+//! assert_eq!(identity.kind, Kind::StillLife);
+//! assert_eq!(identity.since, Some(2u8.into()));
+//! assert_eq!(identity.apgcode.unwrap().name(), Some("beehive"));
+//! # Ok::<(), sparselife::Error>(())
+//! ```
+
+mod apgcode;
+mod ash;
+mod census;
+mod growth;
+mod identity;
+mod names;
+mod object;
+mod physics;
+mod search;
+mod trend;
+
+pub use apgcode::Apgcode;
+pub use identity::{Identity, Kind};
+pub use search::Identifier;

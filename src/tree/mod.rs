@@ -5,10 +5,12 @@ mod canvas;
 mod crop;
 mod measure;
 mod walk;
+mod window;
 
 pub(crate) use builder::{Builder, Placed};
 pub(crate) use canvas::Canvas;
 pub(crate) use walk::ones;
+pub(crate) use window::Window;
 
 /// A square of 16 x 16 cells: bit x of element y is the cell in column x and row y.
 pub(crate) type Leaf = [u16; 16];

@@ -18,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A pattern file, - for standard input, or a built-in name such as gosper-gun
+    /// A pattern file, - for standard input, a built-in name such as gosper-gun, or an apgcode
     pattern: PathBuf,
 
     /// The file to write: .rle, .mc, .cells, .lif or .json, each with an optional .gz; - is standard output

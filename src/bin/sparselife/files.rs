@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use flate2::{Compression, write::GzEncoder};
+use sparselife::analysis::Apgcode;
 use sparselife::format::{self, AtomicFile, Format, Reader};
 use sparselife::{Error, Pattern, Rect};
 
@@ -19,7 +20,7 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
-    /// A file wins over a built-in pattern of the same name.
+    /// A file wins over a built-in pattern or an apgcode of the same name.
     pub fn of(argument: &Path) -> Result<Source<'_>> {
         if is_dash(argument) {
             return Ok(Source::StandardInput);
@@ -29,6 +30,9 @@ impl Source<'_> {
             Some(name) if !argument.is_file() => match format::builtin(name) {
                 Some(pattern) => Ok(Source::Named(pattern)),
                 None if argument.exists() => Ok(Source::File(argument)),
+                None if ["xs", "xp", "xq", "ov_"].iter().any(|start| name.starts_with(start)) && name.contains('_') => {
+                    Ok(Source::Named(name.parse::<Apgcode>()?.to_pattern()?))
+                }
                 None => {
                     let names = Vec::from_iter(format::builtin_names()).join(", ");
                     bail!("no file or built-in pattern is called {name:?}\nThe built-in patterns are {names}.")

@@ -7,10 +7,14 @@ mod convert;
 mod files;
 mod grid;
 mod heights;
+mod identify;
 mod peak;
+mod plot;
 mod progress;
+mod render;
 mod run;
 mod signals;
+mod view;
 mod water;
 
 use std::io::{self, ErrorKind};
@@ -23,6 +27,8 @@ const EXAMPLES: &str = "\
 Examples:
   sparselife run gosper-gun -g 3000
   sparselife run soup.rle -g 1e9 --checkpoint soup.mc -o ash.rle
+  sparselife view gosper-gun
+  sparselife identify acorn
   sparselife convert ash.rle ash.mc.gz
   sparselife peak ash.rle
 
@@ -33,6 +39,9 @@ Examples:
 #[command(name = "sparselife", version, after_help = EXAMPLES)]
 enum Command {
     Run(run::Args),
+    View(view::Args),
+    Render(render::Args),
+    Identify(identify::Args),
     Convert(convert::Args),
     Grid(grid::Args),
     Heights(heights::Args),
@@ -43,6 +52,9 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::run(args),
+        Command::View(args) => view::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Identify(args) => identify::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Grid(args) => grid::run(args),
         Command::Heights(args) => heights::run(args),

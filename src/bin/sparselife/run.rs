@@ -11,6 +11,7 @@ use sparselife::{BigUint, Bounds, Engine, Options, Rule, Universe};
 
 use crate::checkpoint::Checkpoint;
 use crate::files::{self, Destination};
+use crate::plot::{self, PlotFile};
 use crate::progress::Progress;
 use crate::signals::Signals;
 use crate::{args, is_closed_pipe};
@@ -29,7 +30,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A pattern file, - for standard input, or a built-in name such as gosper-gun
+    /// A pattern file, - for standard input, a built-in name such as gosper-gun, or an apgcode
     pattern: PathBuf,
 
     #[command(flatten)]
@@ -67,6 +68,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = args::positive_count)]
     every: Option<BigUint>,
 
+    /// Draw the reports of --every as an SVG chart of population against generation
+    #[arg(long, value_name = "FILE", requires = "every", value_parser = plot::name)]
+    plot: Option<PathBuf>,
+
     /// Keep the latest generation in this macrocell file, to resume from
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -101,11 +106,14 @@ pub fn run(args: Args) -> Result<()> {
         return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message).into());
     }
     let checkpoint = args.checkpoint.as_deref().map(|path| Checkpoint::new(path, args.checkpoint_every)).transpose()?;
+    let plot = args.plot.as_deref().map(|path| PlotFile::new(path, &args.pattern)).transpose()?;
 
     let (mut universe, signals) = start(&args)?;
     let last = args.goal.last_generation(universe.generation())?;
-    let mut run = Run { args: &args, last, checkpoint, signals };
-    if let Err(error) = run.advance(&mut universe) {
+    let mut run = Run { args: &args, last, checkpoint, plot, signals };
+    let advanced = run.advance(&mut universe);
+    let plotted = run.plot.take().map_or(Ok(()), |plot| plot.finish(&universe));
+    if let Err(error) = advanced {
         return Err(run.stop(&universe, error));
     }
 
@@ -115,7 +123,7 @@ pub fn run(args: Args) -> Result<()> {
     let reported = if pattern_is_printed { Ok(()) } else { report(&universe, args.json) };
     // The system takes the memory back faster than it can be freed piece by piece.
     std::mem::forget(universe);
-    written.and(reported)
+    written.and(plotted).and(reported)
 }
 
 /// Loads the pattern. Signals are watched only from then on: before, there is no work to lose.
@@ -154,6 +162,7 @@ struct Run<'a> {
     args: &'a Args,
     last: BigUint,
     checkpoint: Option<Checkpoint<'a>>,
+    plot: Option<PlotFile<'a>>,
     signals: Signals,
 }
 
@@ -164,7 +173,9 @@ impl Run<'_> {
         while *universe.generation() < self.last {
             let mut next = self.last.clone();
             if let Some(every) = &self.args.every {
-                if self.checkpoint.is_none() {
+                if let Some(plot) = &mut self.plot {
+                    plot.record(universe);
+                } else if self.checkpoint.is_none() {
                     self.signals.release();
                 }
                 progress.hidden(|| report(universe, self.args.json))?;

@@ -33,11 +33,17 @@ impl Signals {
     pub fn watch(&self) -> io::Result<()> {
         self.released.store(false, Ordering::SeqCst);
         if self.registered.set(()).is_ok() {
-            for signal in [SIGINT, SIGTERM] {
-                flag::register_usize(signal, self.number.clone(), signal as usize)?;
-                flag::register(signal, self.stop.clone())?;
-                flag::register_conditional_shutdown(signal, 128 + signal, self.released.clone())?;
-            }
+            self.watch_also([SIGINT, SIGTERM])?;
+        }
+        Ok(())
+    }
+
+    /// Treats more signals like those two.
+    pub fn watch_also(&self, signals: [i32; 2]) -> io::Result<()> {
+        for signal in signals {
+            flag::register_usize(signal, self.number.clone(), signal as usize)?;
+            flag::register(signal, self.stop.clone())?;
+            flag::register_conditional_shutdown(signal, 128 + signal, self.released.clone())?;
         }
         Ok(())
     }

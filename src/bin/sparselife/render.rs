@@ -1,0 +1,180 @@
+//! `sparselife render`: draws a pattern as a PNG, or its evolution as a GIF.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::error::ErrorKind;
+use sparselife::format::{AtomicFile, Reader};
+use sparselife::render::{Animation, Viewport};
+use sparselife::{BigInt, BigUint, Bounds, Error, Options, Pattern, Rect, Rule, Universe};
+
+use crate::progress::Progress;
+use crate::signals::Signals;
+use crate::{args, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  sparselife render acorn -g 5206 -o acorn.png
+  sparselife render gosper-gun -g 1e30 -o far.png
+  sparselife render gosper-gun -g 120 --frames 30 --region=-2,-2,48,32 -o gun.gif";
+
+/// Draw a pattern as a PNG, or its evolution as a looping GIF
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A pattern file, - for standard input, a built-in name or an apgcode
+    pattern: PathBuf,
+
+    /// The picture: .png or .gif; - is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Advance by N generations first
+    #[arg(short, long, value_name = "N", default_value = "0", value_parser = args::count)]
+    generations: BigUint,
+
+    /// Make a GIF of N frames
+    #[arg(long, value_name = "N", default_value = "1", value_parser = frames)]
+    frames: u16,
+
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", default_value = "1", requires = "frames", value_parser = args::positive_count)]
+    step: BigUint,
+
+    /// How long each frame shows
+    #[arg(long, value_name = "TIME", default_value = "80ms", requires = "frames", value_parser = args::duration)]
+    delay: Duration,
+
+    /// Show these cells [default: all that live in any frame]
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = args::region)]
+    region: Option<Rect>,
+
+    /// The most pixels that a side may have
+    #[arg(long, value_name = "PIXELS", default_value = "1024")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(Viewport::MAX_SIDE)))]
+    size: u32,
+
+    /// Use this rule in place of the pattern's
+    #[arg(long)]
+    rule: Option<Rule>,
+}
+
+fn frames(text: &str) -> Result<u16> {
+    let frames = u16::try_from(args::positive_count(text)?);
+    frames.map_err(|_| anyhow::anyhow!("the limit is {}", u16::MAX))
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let extension = args.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+    let misuse = |kind, message: &str| Err(clap::Error::raw(kind, format!("{message}\n")).into());
+    let is_gif = match extension.as_deref() {
+        _ if files::is_dash(&args.output) => args.frames > 1,
+        Some("gif") => true,
+        Some("png") if args.frames == 1 => false,
+        Some("png") => return misuse(ErrorKind::ArgumentConflict, "a PNG has one frame; with --frames, name a .gif"),
+        _ => return misuse(ErrorKind::InvalidValue, "the name after -o must end in .png or .gif"),
+    };
+    let (mut pattern, _) = files::load(&args.pattern, Reader::new())?;
+    if let Some(rule) = &args.rule {
+        pattern = pattern.with_rule(rule.clone());
+    }
+
+    let signals = Signals::default();
+    let job = Job { args: &args, is_gif, options: Options::new().cancel_handle(signals.cancel_handle()) };
+    let outcome = if files::is_dash(&args.output) {
+        files::print(|out| job.write(pattern, out))
+    } else {
+        // Watching for signals lets an interrupted job remove its unfinished file.
+        signals.watch()?;
+        let mut file = AtomicFile::create(&args.output)?;
+        job.write(pattern, &mut file).and_then(|()| Ok(file.commit()?))
+    };
+    outcome
+        .map_err(|error| if signals.arrived() { signals.interrupted("Interrupted. Nothing was saved.") } else { error })
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    is_gif: bool,
+    options: Options,
+}
+
+impl Job<'_> {
+    fn write(&self, pattern: Pattern, out: impl Write) -> Result<()> {
+        let first = self.first_frame(pattern)?;
+        let bounds = match self.args.region {
+            Some(region) => region.into(),
+            // Running twice takes less memory than keeping every frame.
+            None => {
+                let mut all = None;
+                self.play(&first, |frame| {
+                    all = all.take().into_iter().chain(frame.bounds()).reduce(union);
+                    Ok(())
+                })?;
+                with_margin(all.unwrap_or(Rect::from_corners((0, 0), (0, 0)).into()))
+            }
+        };
+        let viewport = Viewport::fit(&bounds, self.args.size, self.args.size)?;
+        if !self.is_gif {
+            return Ok(viewport.draw(&first).write_png(out)?);
+        }
+        let mut animation = Animation::new(out, viewport, self.args.delay)?;
+        self.play(&first, |frame| animation.push(frame))?;
+        animation.finish()?;
+        Ok(())
+    }
+
+    fn first_frame(&self, pattern: Pattern) -> Result<Pattern> {
+        let first = pattern.generation() + &self.args.generations;
+        let limit = Universe::MAX_LOG2_GENERATION;
+        let last = &first + &self.args.step * (self.args.frames - 1);
+        ensure!(last <= BigUint::from(1u8) << limit, "that would pass generation 2^{limit}, which is the limit");
+        if first == *pattern.generation() {
+            return Ok(pattern);
+        }
+        let mut universe = Universe::with_options(pattern, self.options.clone())?;
+        let mut progress = Progress::start(&universe, &first);
+        advance(&mut universe, &first, &mut progress)?;
+        Ok(universe.pattern())
+    }
+
+    fn play(&self, first: &Pattern, mut show: impl FnMut(&Pattern) -> Result<(), Error>) -> Result<(), Error> {
+        show(first)?;
+        if self.args.frames > 1 {
+            let mut universe = Universe::with_options(first.clone(), self.options.clone())?;
+            let mut progress =
+                Progress::start(&universe, &(first.generation() + &self.args.step * (self.args.frames - 1)));
+            for frame in 1..self.args.frames {
+                advance(&mut universe, &(first.generation() + &self.args.step * frame), &mut progress)?;
+                show(&universe.pattern())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn advance(universe: &mut Universe, generation: &BigUint, progress: &mut Progress) -> Result<(), Error> {
+    universe.advance_to_with(generation, |universe| {
+        progress.update(universe);
+        Ok(())
+    })
+}
+
+fn union(a: Bounds, b: Bounds) -> Bounds {
+    let span = |a: BigInt, a_length: BigUint, b: BigInt, b_length: BigUint| {
+        let end = (&a + BigInt::from(a_length)).max(&b + BigInt::from(b_length));
+        let start = a.min(b);
+        ((end - &start).into_parts().1, start)
+    };
+    let ((width, x), (height, y)) = (span(a.x, a.width, b.x, b.width), span(a.y, a.height, b.y, b.height));
+    Bounds { x, y, width, height }
+}
+
+/// Leaves room on every side, which also gives a thin pattern a picture thick enough to see.
+fn with_margin(Bounds { x, y, width, height }: Bounds) -> Bounds {
+    let margin = (&width).max(&height) / 32u8 + 2u8;
+    let (both, shift) = (&margin * 2u8, BigInt::from(margin));
+    Bounds { x: x - &shift, y: y - shift, width: width + &both, height: height + both }
+}

@@ -1,0 +1,111 @@
+//! Writes pictures as PNG and as looping GIF.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::{Picture, Viewport};
+use crate::{Error, Pattern, Result};
+
+/// Red, green and blue for each shade: night for none, then from blue to white as cells crowd.
+fn palette() -> Vec<u8> {
+    const NIGHT: [u8; 3] = [13, 17, 28];
+    const SPARSE: [u8; 3] = [56, 140, 235];
+    const FULL: [u8; 3] = [255, 255, 255];
+    let colour = |shade: u8| match shade.checked_sub(Picture::FAINTEST) {
+        None => NIGHT,
+        Some(above) => std::array::from_fn(|i| {
+            SPARSE[i] + (u32::from(FULL[i] - SPARSE[i]) * u32::from(above) / u32::from(255 - Picture::FAINTEST)) as u8
+        }),
+    };
+    (0..=255).flat_map(colour).collect()
+}
+
+impl Picture {
+    /// Writes the picture as a PNG whose palette indices are the shades.
+    pub fn write_png(&self, writer: impl Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(writer, self.width(), self.height());
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette());
+        let mut writer = encoder.write_header().map_err(from_png)?;
+        writer.write_image_data(self.shades()).map_err(from_png)?;
+        writer.finish().map_err(from_png)
+    }
+}
+
+/// A looping GIF, written frame by frame through one steady viewport.
+///
+/// ```
+/// use sparselife::render::{Animation, Viewport};
+/// use sparselife::{Pattern, Rect, Universe};
+/// use std::time::Duration;
+///
+/// let mut blinker = Universe::new(Pattern::from_iter([(0, 1), (1, 1), (2, 1)]))?;
+/// let viewport = Viewport::fit(&Rect::new(0, 0, 3, 3)?.into(), 48, 48)?;
+/// let mut animation = Animation::new(Vec::new(), viewport, Duration::from_millis(500))?;
+/// for _ in 0..2 {
+///     animation.push(&blinker.pattern())?;
+///     blinker.advance(1)?;
+/// }
+/// assert!(animation.finish()?.starts_with(b"GIF89a"));
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+pub struct Animation<W: Write> {
+    encoder: gif::Encoder<W>,
+    viewport: Viewport,
+    hundredths: u16,
+}
+
+impl<W: Write> Animation<W> {
+    /// Starts a GIF that shows each frame for `delay`, rounded to hundredths of a second.
+    ///
+    /// Fails unless the delay is from 0.02 to 655 seconds: browsers slow shorter delays down.
+    pub fn new(writer: W, viewport: Viewport, delay: Duration) -> Result<Animation<W>> {
+        let hundredths = u16::try_from((delay.as_millis() + 5) / 10).ok().filter(|&hundredths| hundredths >= 2);
+        let hundredths = hundredths
+            .ok_or_else(|| Error::Invalid(format!("a frame of a GIF lasts from 20ms to 655s, not {delay:?}")))?;
+        let (width, height) = (viewport.width() as u16, viewport.height() as u16);
+        let mut encoder = gif::Encoder::new(writer, width, height, &palette()).map_err(from_gif)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(from_gif)?;
+        Ok(Animation { encoder, viewport, hundredths })
+    }
+
+    /// Draws the next frame.
+    pub fn push(&mut self, pattern: &Pattern) -> Result<()> {
+        let picture = self.viewport.draw(pattern);
+        let frame = gif::Frame {
+            width: picture.width() as u16,
+            height: picture.height() as u16,
+            delay: self.hundredths,
+            buffer: Cow::Borrowed(picture.shades()),
+            ..gif::Frame::default()
+        };
+        self.encoder.write_frame(&frame).map_err(from_gif)
+    }
+
+    /// Ends the file and gives the writer back.
+    pub fn finish(self) -> Result<W> {
+        self.encoder.into_inner().map_err(from_gif)
+    }
+}
+
+impl<W: Write> fmt::Debug for Animation<W> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Animation").field("viewport", &self.viewport).finish_non_exhaustive()
+    }
+}
+
+fn from_png(error: png::EncodingError) -> Error {
+    match error {
+        png::EncodingError::IoError(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
+}
+
+fn from_gif(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
+}

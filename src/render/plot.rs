@@ -1,0 +1,196 @@
+//! Population against generation, as SVG.
+
+use std::io::Write;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::Result;
+
+const WIDTH: f64 = 800.0;
+const HEIGHT: f64 = 450.0;
+const LEFT: f64 = 110.0;
+const RIGHT: f64 = WIDTH - 50.0;
+const TOP: f64 = 50.0;
+const BOTTOM: f64 = HEIGHT - 60.0;
+
+/// More runs than the plot is wide, even just after they have been merged in pairs.
+const MAX_RUNS: usize = 2048;
+
+/// A generation and its population.
+type Sample = (BigUint, BigUint);
+
+/// A line chart of population against generation, for numbers of any size.
+///
+/// Its memory is bounded: a long series is thinned, but keeps its ends, peaks and troughs.
+///
+/// ```
+/// use sparselife::{Pattern, Universe, render::Plot};
+///
+/// let mut universe = Universe::new(Pattern::from_iter([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]))?;
+/// let mut plot = Plot::new("R-pentomino");
+/// for _ in 0..50 {
+///     plot.push(universe.generation().clone(), universe.population());
+///     universe.advance(1)?;
+/// }
+/// let mut svg = Vec::new();
+/// plot.write_svg(&mut svg)?;
+/// assert!(svg.starts_with(b"<svg"));
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Plot {
+    title: String,
+    /// The lowest and the highest sample of each run of `stride` samples.
+    runs: Vec<[Sample; 2]>,
+    stride: u64,
+    samples: u64,
+    ends: Option<[Sample; 2]>,
+}
+
+impl Plot {
+    /// A plot with no samples yet.
+    pub fn new(title: impl Into<String>) -> Plot {
+        Plot { title: title.into(), runs: Vec::new(), stride: 1, samples: 0, ends: None }
+    }
+
+    /// Adds a sample. Samples should come in order of generation.
+    pub fn push(&mut self, generation: BigUint, population: BigUint) {
+        let sample = (generation, population);
+        match self.runs.last_mut() {
+            Some(run) if !self.samples.is_multiple_of(self.stride) => widen(run, &sample),
+            _ => self.runs.push([sample.clone(), sample.clone()]),
+        }
+        match &mut self.ends {
+            Some([_, last]) => *last = sample,
+            None => self.ends = Some([sample.clone(), sample]),
+        }
+        self.samples += 1;
+        if self.samples == MAX_RUNS as u64 * self.stride {
+            let merged = self.runs.chunks(2).map(|pair| {
+                let mut run = pair[0].clone();
+                pair[1].iter().for_each(|sample| widen(&mut run, sample));
+                run
+            });
+            self.runs = merged.collect();
+            self.stride *= 2;
+        }
+    }
+
+    /// Writes the chart.
+    pub fn write_svg(&self, mut writer: impl Write) -> Result<()> {
+        let mut samples = Vec::from_iter(self.runs.iter().chain(&self.ends).flatten());
+        samples.sort();
+        samples.dedup();
+        let generation = |sample: Option<&&Sample>| sample.map_or(BigUint::ZERO, |sample| sample.0.clone());
+        let across = Axis::new(generation(samples.first()), generation(samples.last()), 6);
+        let peak = samples.iter().map(|sample| sample.1.clone()).max().unwrap_or_default();
+        let up = Axis::new(BigUint::ZERO, peak, 7).rounded_up();
+        let x = |generation: &BigUint| LEFT + (RIGHT - LEFT) * across.fraction(generation);
+        let y = |population: &BigUint| BOTTOM + (TOP - BOTTOM) * up.fraction(population);
+
+        let text = |x: f64, y: f64, style: &str, text: &str| {
+            format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#, escape(text))
+        };
+        let mut lines = vec![
+            format!(
+                r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="13" text-anchor="middle">"#
+            ),
+            format!(r#"<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>"#),
+            text((LEFT + RIGHT) / 2.0, TOP - 22.0, r#"font-size="17""#, &self.title),
+        ];
+        // Far along a run, ticks differ only in their last digits, so they count from a round number.
+        let is_long = across.ticks().any(|tick| label(&tick).len() > 13);
+        let origin = if is_long { &across.low / &across.step * &across.step } else { BigUint::ZERO };
+        for tick in across.ticks() {
+            lines.push(format!(r##"<path d="M{:.1} {TOP}V{}" stroke="#ddd"/>"##, x(&tick), BOTTOM + 5.0));
+            lines.push(text(x(&tick), BOTTOM + 20.0, "", &label(&(&tick - &origin))));
+        }
+        for tick in up.ticks() {
+            lines.push(format!(r##"<path d="M{} {:.1}H{RIGHT}" stroke="#ddd"/>"##, LEFT - 5.0, y(&tick)));
+            lines.push(text(LEFT - 9.0, y(&tick) + 4.5, r#"text-anchor="end""#, &label(&tick)));
+        }
+        let name = if is_long { format!("generations after {}", label(&origin)) } else { "generation".into() };
+        let points = Vec::from_iter(samples.iter().map(|sample| format!("{:.1},{:.1}", x(&sample.0), y(&sample.1))));
+        lines.extend([
+            text((LEFT + RIGHT) / 2.0, HEIGHT - 14.0, r#"font-size="15""#, &name),
+            text(-(TOP + BOTTOM) / 2.0, 22.0, r#"font-size="15" transform="rotate(-90)""#, "population"),
+            format!(r#"<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="black"/>"#),
+            format!(
+                r##"<polyline fill="none" stroke="#1f6fd0" stroke-width="1.5" stroke-linejoin="round" points="{}"/>"##,
+                points.join(" ")
+            ),
+        ]);
+        if let Some((generation, population)) = samples.last() {
+            lines.push(format!(
+                r##"<circle cx="{:.1}" cy="{:.1}" r="3" fill="#1f6fd0"/>"##,
+                x(generation),
+                y(population)
+            ));
+        }
+        Ok(writeln!(writer, "{}\n</svg>", lines.join("\n"))?)
+    }
+}
+
+fn widen([lowest, highest]: &mut [Sample; 2], sample: &Sample) {
+    if sample.1 < lowest.1 {
+        lowest.clone_from(sample);
+    } else if sample.1 > highest.1 {
+        highest.clone_from(sample);
+    }
+}
+
+/// A range with a tick at each multiple of `step`, which is 1, 2 or 5 times a power of ten.
+struct Axis {
+    low: BigUint,
+    high: BigUint,
+    step: BigUint,
+}
+
+impl Axis {
+    fn new(low: BigUint, high: BigUint, most_steps: u8) -> Axis {
+        let high = high.max(&low + 1u8);
+        let mut step = BigUint::from(1u8);
+        for (times, over) in [(2u8, 1u8), (5, 2), (2, 1)].into_iter().cycle() {
+            if &step * most_steps >= &high - &low {
+                break;
+            }
+            step = step * times / over;
+        }
+        Axis { low, high, step }
+    }
+
+    fn rounded_up(self) -> Axis {
+        Axis { high: self.tick_from(&self.high), ..self }
+    }
+
+    fn tick_from(&self, value: &BigUint) -> BigUint {
+        (value + &self.step - 1u8) / &self.step * &self.step
+    }
+
+    fn ticks(&self) -> impl Iterator<Item = BigUint> {
+        std::iter::successors(Some(self.tick_from(&self.low)), |tick| Some(tick + &self.step))
+            .take_while(|tick| *tick <= self.high)
+    }
+
+    /// How far along the axis a value lies, from 0 to 1.
+    fn fraction(&self, value: &BigUint) -> f64 {
+        ((value - &self.low) * 1_000_000u32 / (&self.high - &self.low)).to_f64().unwrap_or(0.0) / 1e6
+    }
+}
+
+/// The exact number, as `12,500` or, from a hundred million on, as `1.25e30`.
+fn label(value: &BigUint) -> String {
+    let digits = value.to_string();
+    if digits.len() > 8 {
+        let mantissa = format!("{}.{}", &digits[..1], &digits[1..]);
+        return format!("{}e{}", mantissa.trim_end_matches('0').trim_end_matches('.'), digits.len() - 1);
+    }
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    Vec::from_iter(groups).join(",")
+}
+
+fn escape(text: &str) -> String {
+    let is_forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, " ")
+}

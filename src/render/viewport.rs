@@ -1,0 +1,124 @@
+//! Which part of the plane a picture shows, and how large.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::Picture;
+use crate::tree::{MAX_LEVEL, Window, Y_OFFSET};
+use crate::{Bounds, Error, Pattern, Result};
+
+/// A rectangle of pixels laid over the plane, in which a cell is 2^[`zoom`](Self::zoom) pixels wide.
+///
+/// ```
+/// use sparselife::{Pattern, render::Viewport};
+///
+/// let blinker = Pattern::from_iter([(0, 0), (1, 0), (2, 0)]);
+/// let viewport = Viewport::fit(&blinker.bounds().unwrap(), 12, 12)?;
+/// assert_eq!((viewport.zoom(), viewport.width(), viewport.height()), (2, 12, 4));
+/// assert_eq!(viewport.draw(&blinker).shade(11, 3), 255);
+/// # Ok::<(), sparselife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    // The pixel in the middle. Pixel (0, 0) starts at the quadtree's centre, so a pixel never straddles
+    // two of its squares.
+    x: BigInt,
+    y: BigInt,
+    zoom: i32,
+    width: u16,
+    height: u16,
+}
+
+impl Viewport {
+    /// The most pixels that a side can have.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    const MAX_ZOOM: i32 = 5;
+    const MIN_ZOOM: i32 = -(MAX_LEVEL as i32);
+
+    /// The largest view of `bounds` in at most `width` x `height` pixels, cropped to the bounds.
+    ///
+    /// Zoomed out, the edges move outwards to whole pixels. Fails unless each side is from 2 to
+    /// [`MAX_SIDE`](Self::MAX_SIDE), or if the bounds are larger than any pattern.
+    pub fn fit(bounds: &Bounds, width: u32, height: u32) -> Result<Viewport> {
+        let (width, height) = (side(width)?, side(height)?);
+        let (left, top) = (&bounds.x, &bounds.y - Y_OFFSET);
+        let (right, bottom) = (left + BigInt::from(bounds.width.clone()), &top + BigInt::from(bounds.height.clone()));
+        // The middle and the number of the pixels that cover the cells from `first` up to `end`.
+        let span = |first: &BigInt, end: &BigInt, zoom: i32, room: u16| {
+            let first = scaled(first, zoom);
+            let length = (-scaled(&-end, zoom) - &first).to_u16().filter(|&length| length <= room)?.max(1);
+            Some((first + length / 2, length))
+        };
+        (Viewport::MIN_ZOOM..=Viewport::MAX_ZOOM)
+            .rev()
+            .find_map(|zoom| {
+                let ((x, width), (y, height)) = (span(left, &right, zoom, width)?, span(&top, &bottom, zoom, height)?);
+                Some(Viewport { x, y, zoom, width, height })
+            })
+            .ok_or_else(|| Error::TooLarge(format!("a picture shows at most 2^{MAX_LEVEL} cells in a pixel's width")))
+    }
+
+    /// The same middle and zoom in `width` x `height` pixels, which have the limits of [`fit`](Self::fit).
+    pub fn resized(&self, width: u32, height: u32) -> Result<Viewport> {
+        Ok(Viewport { width: side(width)?, height: side(height)?, ..self.clone() })
+    }
+
+    /// The view `dx` pixels to the right and `dy` down.
+    pub fn panned(&self, dx: i64, dy: i64) -> Viewport {
+        Viewport { x: &self.x + dx, y: &self.y + dy, ..*self }
+    }
+
+    /// The view magnified 2^`steps` times about its middle. It stops at 32 pixels a cell, and where
+    /// every pattern is one pixel.
+    pub fn zoomed(&self, steps: i32) -> Viewport {
+        let zoom = self.zoom.saturating_add(steps).clamp(Viewport::MIN_ZOOM, Viewport::MAX_ZOOM);
+        Viewport { x: scaled(&self.x, zoom - self.zoom), y: scaled(&self.y, zoom - self.zoom), zoom, ..*self }
+    }
+
+    /// A cell is 2^zoom pixels wide. Below 0, a pixel holds many cells.
+    pub fn zoom(&self) -> i32 {
+        self.zoom
+    }
+
+    /// The number of columns of pixels.
+    pub fn width(&self) -> u32 {
+        self.width.into()
+    }
+
+    /// The number of rows of pixels.
+    pub fn height(&self) -> u32 {
+        self.height.into()
+    }
+
+    /// Draws the pattern. The cost follows the pixels and the distinct squares of the quadtree, never
+    /// the population.
+    pub fn draw(&self, pattern: &Pattern) -> Picture {
+        let (left, top) = (&self.x - self.width / 2, &self.y - self.height / 2);
+        let (magnified, unit) = (self.zoom.max(0) as u32, (-self.zoom).max(0) as u32);
+        // The pixels of the first cell that lie before the picture's edge.
+        let hidden = |edge: &BigInt| (0..magnified).map(|bit| u32::from(edge.bit(bit.into())) << bit).sum::<u32>();
+        let (skip_x, skip_y) = (hidden(&left), hidden(&top));
+        let units = |pixels: u32| pixels.div_ceil(1 << magnified).into();
+        let (width, height) = (units(skip_x + self.width()), units(skip_y + self.height()));
+        let window = Window { left: left >> magnified, top: top >> magnified, width, height, unit };
+        let small = Picture::of(pattern.tree(), &window);
+        if magnified == 0 {
+            return small;
+        }
+        let shade = |x: u32, y: u32| small.shade((skip_x + x) >> magnified, (skip_y + y) >> magnified);
+        Picture::from_fn(self.width(), self.height(), shade)
+    }
+}
+
+fn side(pixels: u32) -> Result<u16> {
+    match pixels {
+        2..=Viewport::MAX_SIDE => Ok(pixels as u16),
+        _ => Err(Error::Invalid(format!("a picture's side is 2 to {} pixels, not {pixels}", Viewport::MAX_SIDE))),
+    }
+}
+
+/// `value` times 2^`log2`, rounded down.
+fn scaled(value: &BigInt, log2: i32) -> BigInt {
+    if log2 >= 0 { value << log2 } else { value >> -log2 }
+}
