@@ -34,18 +34,16 @@ impl<'a> Checkpoint<'a> {
         Ok(())
     }
 
-    /// What the file holds and how to go on from there to `last`, if this run has saved anything.
-    pub fn resume_hint(&self, last: &BigUint, output: Option<&Path>) -> Option<String> {
+    /// What the file holds and how to go on from there, if this run has saved anything.
+    pub fn resume_hint(&self, options: &str) -> Option<String> {
         let (generation, file) = (self.saved_generation.as_ref()?, shell_word(self.path));
-        let output = output.map(|path| format!(" -o {}", shell_word(path))).unwrap_or_default();
-        Some(format!(
-            "Generation {generation} is saved in {file}. To resume:\n  sparselife run {file} --to {last} --checkpoint {file}{output}"
-        ))
+        let command = format!("sparselife run {file} {options} --checkpoint {file}");
+        Some(format!("Generation {generation} is saved in {file}. To resume:\n  {command}"))
     }
 }
 
 /// A path as it must be typed in a shell.
-fn shell_word(path: &Path) -> String {
+pub fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./+,:=@".contains(c));
     if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }

@@ -70,7 +70,7 @@ fn fail(error: &anyhow::Error) -> ExitCode {
         usage.exit();
     }
     if let Some(interrupted) = error.downcast_ref::<signals::Interrupted>() {
-        files::tell(interrupted);
+        interrupted.message.iter().for_each(files::tell);
         return interrupted.status.into();
     }
     if is_closed_pipe(error) {

@@ -9,11 +9,11 @@ use clap::error::ErrorKind;
 use sparselife::format::{Format, Reader};
 use sparselife::{BigUint, Bounds, Engine, Options, Rule, Universe};
 
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::{Checkpoint, shell_word};
 use crate::files::{self, Destination};
 use crate::plot::{self, PlotFile};
 use crate::progress::Progress;
-use crate::signals::Signals;
+use crate::signals::{Interrupted, Signals};
 use crate::{args, is_closed_pipe};
 
 const EXAMPLES: &str = "\
@@ -194,7 +194,7 @@ impl Run<'_> {
     fn stop(mut self, universe: &Universe, error: anyhow::Error) -> anyhow::Error {
         let saved = self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(universe));
         if saved.is_ok() && is_closed_pipe(&error) {
-            return error;
+            return if self.args.output.is_some() { Interrupted::by_closed_pipe().into() } else { error };
         }
         let generation = universe.generation();
         let mut lines = vec![match self.signals.arrived() {
@@ -203,11 +203,22 @@ impl Run<'_> {
         }];
         lines.extend(saved.err().map(|why| why.to_string()).filter(|why| *why != error.to_string()));
         lines.extend(match &self.checkpoint {
-            Some(checkpoint) => checkpoint.resume_hint(&self.last, self.args.output.as_deref()),
+            Some(checkpoint) => checkpoint.resume_hint(&self.resume_options()),
             None => Some("Nothing was saved. With --checkpoint FILE, a run can be resumed.".into()),
         });
         let message = lines.join("\n");
         if self.signals.arrived() { self.signals.interrupted(message) } else { anyhow!(message) }
+    }
+
+    /// The options that a resumed run needs, to end as this one would have.
+    fn resume_options(&self) -> String {
+        let mut options = vec![format!("--to {}", self.last)];
+        options.extend(self.args.output.as_deref().map(|path| format!("-o {}", shell_word(path))));
+        options.extend(self.args.format.map(|format| format!("--format {format}")));
+        // A run that failed may have failed for want of memory.
+        let memory = self.args.memory.filter(|_| self.signals.arrived());
+        options.extend(memory.map(|bytes| format!("--memory {}MiB", bytes.div_ceil(1 << 20))));
+        options.join(" ")
     }
 }
 

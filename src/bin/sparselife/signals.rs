@@ -11,10 +11,17 @@ use sparselife::CancelHandle;
 
 /// The error with which a command ends after a signal.
 #[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[error("interrupted")]
 pub struct Interrupted {
     pub status: u8,
-    message: String,
+    pub message: Option<String>,
+}
+
+impl Interrupted {
+    /// For a closed pipe that leaves a file unwritten: as quiet as SIGPIPE, and with its status.
+    pub fn by_closed_pipe() -> Interrupted {
+        Interrupted { status: 128 + 13, message: None }
+    }
 }
 
 /// Unless these are watched, a signal ends the process at once.
@@ -63,6 +70,6 @@ impl Signals {
     }
 
     pub fn interrupted(&self, message: impl Into<String>) -> anyhow::Error {
-        Interrupted { status: 128 + self.number.load(Ordering::SeqCst) as u8, message: message.into() }.into()
+        Interrupted { status: 128 + self.number.load(Ordering::SeqCst) as u8, message: Some(message.into()) }.into()
     }
 }

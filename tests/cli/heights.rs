@@ -1,0 +1,48 @@
+//! `heights` and `peak`.
+
+use crate::Folder;
+
+const MATRIX: &str = "[[0,0,1],[1,0,0],[0,0,0]]";
+
+#[test]
+fn the_default_region_is_the_matrix_or_the_water() {
+    let folder = Folder::new();
+    assert_eq!(folder.piping(MATRIX, "heights -"), "[[1,1,0],[0,1,1],[1,2,2]]\n");
+    assert_eq!(folder.piping("#Life 1.06\n5 5\n8 5\n", "heights -"), "[[0,1,1,0]]\n");
+    assert_eq!(folder.piping(MATRIX, "peak -"), "height 2 at (1, 2)\n");
+}
+
+#[test]
+fn places_may_be_negative_and_far() {
+    let folder = Folder::new().with("w.rle", "o!");
+    assert_eq!(folder.ok("heights w.rle --at -1,-2 --at=1e15,0"), "3\n1000000000000000\n");
+    assert_eq!(folder.ok("heights w.rle --region -1,-1,2,1"), "[[2,1]]\n");
+    let peak = r#"{"height":"18446744073709551616","x":"-9223372036854775808","y":"-9223372036854775808"}"#;
+    assert_eq!(folder.ok("peak w.rle --region=-2^63,-2^63,2^64,2^64 --json").trim_end(), peak);
+}
+
+#[test]
+fn the_extension_picks_the_format() {
+    let folder = Folder::new().with("w.json", MATRIX);
+    for (file, start) in
+        [("h.json", &b"[[1,1,0],"[..]), ("h.npy", b"\x93NUMPY"), ("h.PNG", b"\x89PNG"), ("h.csv.gz", b"\x1f\x8b")]
+    {
+        assert_eq!(folder.ok(&format!("heights w.json -o {file}")), "");
+        assert!(std::fs::read(folder.path(file)).unwrap().starts_with(start), "{file}");
+    }
+    folder.ok("heights w.json -o h.csv");
+    assert_eq!(folder.read("h.csv"), "1,1,0\n0,1,1\n1,2,2\n");
+}
+
+#[test]
+fn refusals_name_their_cause_and_leave_old_files_alone() {
+    let full_square: String = (4..40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let folder = Folder::new().with("dry.json", "[[0]]").with("old.csv", "old");
+    let folder = folder.with("sea.mc", &format!("[M2]\n{}\n{full_square}", "********$".repeat(8)));
+    folder.fails("peak dry.json", 1, "no water");
+    folder.fails("peak sea.mc", 1, "too much water");
+    folder.fails("heights glider --region=0,0,1e12,1e12 -o old.csv", 1, "`peak`");
+    folder.fails("heights glider -o h.rle", 1, ".npy");
+    folder.fails("heights glider --region=0,0,0,5", 2, "no cells");
+    assert_eq!((folder.read("old.csv").as_str(), folder.file_count()), ("old", 3));
+}
