@@ -126,8 +126,11 @@ pub fn run(args: Args) -> Result<()> {
     written.and(plotted).and(reported)
 }
 
-/// Loads the pattern. Signals are watched only from then on: before, there is no work to lose.
+/// Loads the pattern. Until that is done there is no work to lose, so a signal exits at once.
 fn start(args: &Args) -> Result<(Universe, Signals)> {
+    let signals = Signals::default();
+    signals.watch()?;
+    signals.release();
     let (mut reader, mut options) = (Reader::new(), Options::new().engine(args.engine));
     if let Some(bytes) = args.memory {
         (reader, options) = (reader.memory(bytes), options.memory(bytes));
@@ -142,7 +145,6 @@ fn start(args: &Args) -> Result<(Universe, Signals)> {
     if let Some(rule) = &args.rule {
         pattern = pattern.with_rule(rule.clone());
     }
-    let signals = Signals::default();
     let universe = Universe::with_options(pattern, options.cancel_handle(signals.cancel_handle()))?;
     signals.watch()?;
     Ok((universe, signals))
