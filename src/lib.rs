@@ -2,7 +2,10 @@
 
 mod cell_set;
 mod control;
+mod engine;
 mod error;
+mod kernel;
+mod store;
 mod geometry;
 mod hash;
 mod pattern;
@@ -23,4 +26,6 @@ pub use geometry::{Bounds, Cell, Rect, Symmetry};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::Rule;
-pub use universe::{Engine, Options, Universe};
+pub use universe::Universe;
+pub use engine::{Engine, Options};
+pub use kernel::Simd;

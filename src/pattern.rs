@@ -43,8 +43,12 @@ impl Pattern {
         &self.tree
     }
 
-    pub(crate) fn with_tree(self, tree: Tree) -> Pattern {
-        Pattern { tree: Arc::new(tree), ..self }
+    pub(crate) fn shared_tree(&self) -> Arc<Tree> {
+        Arc::clone(&self.tree)
+    }
+
+    pub(crate) fn with_tree(self, tree: impl Into<Arc<Tree>>) -> Pattern {
+        Pattern { tree: tree.into(), ..self }
     }
 
     /// The same cells under another rule.
@@ -94,8 +98,7 @@ impl Pattern {
 
     /// Whether the cell lives.
     pub fn contains(&self, cell: impl Into<Cell>) -> bool {
-        let cell = cell.into();
-        self.cells_in(Rect::from_corners(cell, cell)).next().is_some()
+        self.tree.contains(cell.into())
     }
 
     /// The live cells, lazily and in no particular order. Fails if any lies beyond `i64`.
@@ -121,7 +124,7 @@ impl Pattern {
 
 impl<C: Into<Cell>> FromIterator<C> for Pattern {
     fn from_iter<I: IntoIterator<Item = C>>(cells: I) -> Pattern {
-        Pattern::new().with_tree(cells.into_iter().map(Into::into).collect())
+        Pattern::new().with_tree(Tree::from_iter(cells.into_iter().map(Into::into)))
     }
 }
 

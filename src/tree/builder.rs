@@ -2,16 +2,16 @@
 
 use hashbrown::HashTable;
 
-use super::{Id, LEAF_LEVEL, Leaf, Source, Tree};
+use super::{Id, LEAF_LEVEL, Leaf, Source, Tree, centre_if_all};
 use crate::hash::hash_of;
 use crate::{Error, Result};
 
 /// A square and its place in a grid of such squares, in which (0, 0) starts at the tree's centre.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed {
+pub(crate) struct Placed<T = Id> {
     pub x: i64,
     pub y: i64,
-    pub id: Id,
+    pub id: T,
 }
 
 /// A tree under construction, with hash tables that find its squares by content.
@@ -59,11 +59,24 @@ impl Builder {
     /// The tree whose root, centred on the origin, is the node `root`, of a level above a leaf's.
     pub fn finish(self, root: Id, level: u32) -> Tree {
         let Builder { tree, .. } = { self };
-        Tree::copy_of(&tree, tree.children(root).map(source_id), level)
+        let tree = Tree { root, level, ..tree };
+        if tree.is_canonical() { tree } else { Tree::copy_of(&tree, tree.children(root).map(source_id), level) }
     }
 
     /// The tree of these squares of one level. No two may have the same place.
-    pub fn assemble(mut self, mut squares: Vec<Placed>, level: u32, budget: usize) -> Result<Tree> {
+    pub fn assemble(self, squares: Vec<Placed>, level: u32, budget: usize) -> Result<Tree> {
+        self.assemble_with(squares, level, budget, &mut |_, id| id)
+    }
+
+    /// Like `assemble`, but each square is built only when its turn comes. If `build` works in Z order
+    /// and builds nothing else, the tree needs no copy to become canonical.
+    pub fn assemble_with<T: Copy>(
+        mut self,
+        mut squares: Vec<Placed<T>>,
+        level: u32,
+        budget: usize,
+        build: &mut impl FnMut(&mut Builder, T) -> Id,
+    ) -> Result<Tree> {
         let reach = squares.iter().fold(0, |all, s| all | (s.x ^ s.x >> 63) | (s.y ^ s.y >> 63));
         let depth = 65 - reach.leading_zeros();
         // Adding half the root's side makes each bit of a coordinate pick a quarter.
@@ -71,15 +84,20 @@ impl Builder {
             square.x = square.x.wrapping_add(1 << (depth - 1));
             square.y = square.y.wrapping_add(1 << (depth - 1));
         }
-        let root = self.join(&mut squares, depth, budget)?;
+        let root = self.join(&mut squares, depth, budget, build)?;
         drop(squares);
-        debug_assert!(level >= LEAF_LEVEL);
         Ok(self.finish(root, level + depth))
     }
 
-    fn join(&mut self, squares: &mut [Placed], depth: u32, budget: usize) -> Result<Id> {
+    fn join<T: Copy>(
+        &mut self,
+        squares: &mut [Placed<T>],
+        depth: u32,
+        budget: usize,
+        build: &mut impl FnMut(&mut Builder, T) -> Id,
+    ) -> Result<Id> {
         if squares.is_empty() || depth == 0 {
-            return Ok(squares.first().map_or(Id::EMPTY, |square| square.id));
+            return Ok(squares.first().map_or(Id::EMPTY, |square| build(self, square.id)));
         }
         self.check(budget)?;
         let (north, south) = partition(squares, |square| square.y >> (depth - 1) & 1 == 0);
@@ -87,9 +105,28 @@ impl Builder {
         let (sw, se) = partition(south, |square| square.x >> (depth - 1) & 1 == 0);
         let mut children = [Id::EMPTY; 4];
         for (child, quarter) in children.iter_mut().zip([nw, ne, sw, se]) {
-            *child = self.join(quarter, depth - 1, budget)?;
+            *child = self.join(quarter, depth - 1, budget, build)?;
         }
         Ok(self.node(children))
+    }
+}
+
+impl Tree {
+    /// Whether the root is the smallest, and the lists are just what a depth-first walk would make.
+    fn is_canonical(&self) -> bool {
+        /// `seen` counts the leaves and the nodes that the walk has left.
+        fn walk(tree: &Tree, id: Id, seen: &mut [usize; 2]) -> bool {
+            let list = usize::from(!id.is_leaf());
+            if id.index() < seen[list] {
+                return true;
+            }
+            let children_are = id.is_leaf() || tree.children(id).into_iter().all(|child| walk(tree, child, seen));
+            seen[list] += 1;
+            children_are && id.index() + 1 == seen[list]
+        }
+        let mut seen = [1; 2];
+        let is_smallest = self.level == LEAF_LEVEL + 1 || centre_if_all(self, self.children(self.root).map(source_id)).is_none();
+        is_smallest && walk(self, self.root, &mut seen) && seen == [self.leaves.len(), self.nodes.len()]
     }
 }
 

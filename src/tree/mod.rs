@@ -4,6 +4,7 @@ mod builder;
 mod canvas;
 mod crop;
 mod measure;
+mod union;
 mod walk;
 mod window;
 
@@ -104,14 +105,7 @@ impl Tree {
 
     /// Copies the square whose quarters are `quarters` out of any store without duplicates.
     pub fn copy_of(source: &impl Source, mut quarters: [u32; 4], mut level: u32) -> Tree {
-        while level > LEAF_LEVEL + 1 {
-            let inner = quarters.map(|quarter| source.children(quarter));
-            if (0..4).any(|q| (0..4).any(|child| child != 3 - q && inner[q][child] != 0)) {
-                break;
-            }
-            quarters = std::array::from_fn(|q| inner[q][3 - q]);
-            level -= 1;
-        }
+        (quarters, level) = shrink(source, quarters, level);
         let mut tree = Tree { level, ..Tree::default() };
         let mut copies = vec![0; source.id_limit()];
         if quarters != [0; 4] {
@@ -153,4 +147,21 @@ pub(crate) trait Source {
     fn id_limit(&self) -> usize;
     fn leaf(&self, id: u32) -> Leaf;
     fn children(&self, id: u32) -> [u32; 4];
+}
+
+/// The quarters and level of the smallest centred node that holds all the cells of this one.
+fn shrink(source: &impl Source, mut quarters: [u32; 4], mut level: u32) -> ([u32; 4], u32) {
+    while level > LEAF_LEVEL + 1
+        && let Some(centre) = centre_if_all(source, quarters)
+    {
+        (quarters, level) = (centre, level - 1);
+    }
+    (quarters, level)
+}
+
+/// The quarters of a node's centre, if no cell lies outside it.
+pub(crate) fn centre_if_all(source: &impl Source, quarters: [u32; 4]) -> Option<[u32; 4]> {
+    let inner = quarters.map(|quarter| source.children(quarter));
+    let is_all = (0..4).all(|q| (0..4).all(|part| part == 3 - q || inner[q][part] == 0));
+    is_all.then(|| std::array::from_fn(|q| inner[q][3 - q]))
 }

@@ -55,6 +55,10 @@ impl Tree {
         })
     }
 
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.cells(Rect::from_corners(cell, cell)).next().is_some()
+    }
+
     /// The live cells in `region`, leaf by leaf.
     pub fn cells(&self, region: Rect) -> impl Iterator<Item = Cell> + '_ {
         self.squares(LEAF_LEVEL, region).flat_map(move |square| {

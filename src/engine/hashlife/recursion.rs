@@ -1,0 +1,173 @@
+//! Gosper's recursion, on batches of nodes.
+//!
+//! A node's result is its centre, half as wide, some generations on. It is made from the results of
+//! nine overlapping squares one level down, and then of four squares put together from those.
+//! Throughout, a `pace` of 0 is full speed, and any other is the one that the plan has for the level.
+
+use super::plan::kind;
+use super::twig;
+use super::worker::{Work, Worker};
+use crate::store::{Key, Store};
+
+/// The nine overlapping half-size squares of a node, in reading order.
+#[inline(always)]
+pub fn ninths(store: &Store, quarters: Key) -> [Key; 9] {
+    let [nw, ne, sw, se] = quarters.map(|quarter| store.key(quarter));
+    [
+        nw,
+        [nw[1], ne[0], nw[3], ne[2]],
+        ne,
+        [nw[2], nw[3], sw[0], sw[1]],
+        [nw[3], ne[2], sw[1], se[0]],
+        [ne[2], ne[3], se[0], se[1]],
+        sw,
+        [sw[1], se[0], sw[3], se[2]],
+        se,
+    ]
+}
+
+/// The places of a node's own quarters among its ninths, and those of the other five.
+pub const CORNERS: [usize; 4] = [0, 2, 6, 8];
+pub const OVERLAPS: [usize; 5] = [1, 3, 4, 5, 7];
+
+#[inline(always)]
+pub fn centre(store: &Store, [nw, ne, sw, se]: Key) -> Key {
+    [store.key(nw)[3], store.key(ne)[2], store.key(sw)[1], store.key(se)[0]]
+}
+
+impl Worker<'_> {
+    /// The pace of the second half of a node that has `pace`.
+    #[inline(always)]
+    pub fn pace_below(&self, level: u32, pace: u32) -> u32 {
+        if pace == 0 { 0 } else { self.crew.plan.paces[level as usize - 1] }
+    }
+
+    #[inline(always)]
+    pub fn has_first_half(&self, level: u32, pace: u32) -> bool {
+        pace == 0 || self.crew.plan.has_first_half(level)
+    }
+
+    #[inline(always)]
+    pub fn twig_generations(&self, pace: u32) -> u32 {
+        if pace == 0 { twig::FULL_SPEED } else { self.crew.plan.twig_generations() }
+    }
+
+    /// Pushes the result of each node on the stack from `from` on, and returns the first one's place.
+    pub fn push_results(&mut self, level: u32, pace: u32, from: usize) -> Work<usize> {
+        let end = self.own.stack.len();
+        if level == twig::LEVEL {
+            self.own.reserve(end - from);
+            for at in from..end {
+                self.own.request(self.store.key(self.own.stack[at]), at - from + end);
+            }
+            self.evolve_queue(self.twig_generations(pace));
+            return Ok(end);
+        }
+        if pace != 0 {
+            for at in from..end {
+                let node = self.own.stack[at];
+                self.own.request(if node == 0 { [0; 4] } else { [node, pace, 0, kind::SLOW] }, at);
+            }
+            self.intern_queue();
+        }
+        self.solve(level, from, |worker, from| worker.compute(level, pace, from))?;
+        Ok(self.push_values(from))
+    }
+
+    #[inline(always)]
+    pub fn push_values(&mut self, from: usize) -> usize {
+        let end = self.own.stack.len();
+        self.own.stack.extend_from_within(from..);
+        self.own.stack[end..].iter_mut().for_each(|id| *id = self.store.value(*id));
+        end
+    }
+
+    /// Pushes the nine squares of each node. Twigs are only queued, unless they must have ids.
+    #[inline(always)]
+    pub fn queue_ninths(&mut self, node: u32, first: usize) {
+        let quarters = self.store.key(node);
+        let ninths = ninths(self.store, quarters);
+        for (corner, quarter) in CORNERS.into_iter().zip(quarters) {
+            self.own.stack[first + corner] = quarter;
+        }
+        for overlap in OVERLAPS {
+            self.own.request(ninths[overlap], first + overlap);
+        }
+    }
+
+    /// Pushes the centres of the nine squares of the `count` nodes that `node` gives, after no time or,
+    /// for twigs, after `generations`.
+    #[inline(always)]
+    pub fn push_centres(&mut self, level: u32, generations: u32, count: usize, node: impl Fn(&Self, usize) -> u32) -> usize {
+        let first = self.own.reserve(9 * count);
+        let are_twigs = level - 1 == twig::LEVEL;
+        for n in 0..count {
+            for (ninth, key) in ninths(self.store, self.store.key(node(self, n))).into_iter().enumerate() {
+                self.own.request(if are_twigs { key } else { centre(self.store, key) }, first + 9 * n + ninth);
+            }
+        }
+        if are_twigs { self.evolve_queue(generations) } else { self.intern_queue() }
+        first
+    }
+
+    /// Queues the four squares of each run of nine on the stack from `from` on.
+    #[inline(always)]
+    pub fn queue_fourths(&mut self, from: usize, count: usize) -> usize {
+        let first = self.own.reserve(4 * count);
+        for n in 0..count {
+            let nine: [u32; 9] = self.own.stack[from + 9 * n..][..9].try_into().expect("nine were taken");
+            for (fourth, at) in [0, 1, 3, 4].into_iter().enumerate() {
+                self.own.request([nine[at], nine[at + 1], nine[at + 3], nine[at + 4]], first + 4 * n + fourth);
+            }
+        }
+        first
+    }
+
+    /// Pushes the node of each run of four on the stack from `from` on.
+    #[inline(always)]
+    pub fn push_joined(&mut self, from: usize, count: usize) -> usize {
+        let first = self.own.reserve(count);
+        for n in 0..count {
+            let four = self.own.stack[from + 4 * n..][..4].try_into().expect("four were taken");
+            self.own.request(four, first + n);
+        }
+        self.intern_queue();
+        first
+    }
+
+    /// Gives a value to each entry on the stack from `from` on: nodes, or nodes with their pace.
+    fn compute(&mut self, level: u32, pace: u32, from: usize) -> Work {
+        let count = self.own.stack.len() - from;
+        let node = |worker: &Self, n: usize| {
+            let id = worker.own.stack[from + n];
+            if pace == 0 { id } else { worker.store.key(id)[0] }
+        };
+        let (has_first_half, pace_below) = (self.has_first_half(level, pace), self.pace_below(level, pace));
+        let are_twigs = level - 1 == twig::LEVEL;
+
+        let nine = if are_twigs || !has_first_half {
+            self.push_centres(level, if has_first_half { twig::FULL_SPEED } else { 0 }, count, node)
+        } else {
+            let first = self.own.reserve(9 * count);
+            for n in 0..count {
+                self.queue_ninths(node(self, n), first + 9 * n);
+            }
+            self.intern_queue();
+            self.push_results(level - 1, 0, first)?
+        };
+
+        let mut four = self.queue_fourths(nine, count);
+        if are_twigs {
+            self.evolve_queue(self.twig_generations(pace_below));
+        } else {
+            self.intern_queue();
+            four = self.push_results(level - 1, pace_below, four)?;
+        }
+
+        let results = self.push_joined(four, count);
+        for n in 0..count {
+            self.store.set_value(self.own.stack[from + n], self.own.stack[results + n]);
+        }
+        Ok(())
+    }
+}

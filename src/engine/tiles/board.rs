@@ -1,0 +1,141 @@
+//! The chunks that exist, their cells, and the links between them.
+
+use super::chunk::{self, Chunk, Mask, OWN, Place, SIDES, TILES};
+use super::edge::Edge;
+use crate::hash::HashMap;
+use crate::kernel::Tile;
+use crate::store::Pages;
+use crate::tree::{Y_OFFSET, ones};
+use crate::{Cell, Error, Result};
+
+/// Where a cell is kept.
+pub struct Address {
+    pub chunk: Place,
+    pub position: usize,
+    pub column: u32,
+    pub row: usize,
+}
+
+impl Address {
+    #[inline]
+    pub fn of(cell: Cell) -> Address {
+        let y = i128::from(cell.y) - Y_OFFSET;
+        let (tile_x, tile_y) = (cell.x >> Tile::LEVEL, (y >> Tile::LEVEL) as i64);
+        let position = chunk::position(tile_x & 3, tile_y & 3);
+        Address { chunk: (tile_x >> 2, tile_y >> 2), position, column: cell.x as u32 & 31, row: y as usize & 31 }
+    }
+}
+
+/// A sparse set of chunks.
+///
+/// Every tile is kept twice, for even and for odd generations. A step reads one copy and overwrites
+/// the other, so it sees for free what changed in two generations: still lifes and period-2
+/// oscillators need no work at all.
+pub struct Board {
+    pub cells: [Pages<Tile>; 2],
+    pub chunks: Vec<Chunk>,
+    pub edge: Option<Edge>,
+    indices: HashMap<Place, u32>,
+    free: Vec<u32>,
+    capacity: usize,
+    budget: usize,
+}
+
+impl Board {
+    /// Both copies of the cells, and the bookkeeping.
+    const BYTES_IN_USE: usize = 2 * TILES * size_of::<Tile>() + 320;
+    /// With room for a snapshot in which no two squares are equal.
+    pub const BYTES_PER_CHUNK: usize = Board::BYTES_IN_USE + 3600;
+
+    pub fn new(edge: Option<Edge>, budget: usize) -> Result<Board> {
+        let chunks = (budget / Board::BYTES_PER_CHUNK).clamp(1, 1 << 23);
+        let cells = [Pages::up_to(chunks * TILES)?, Pages::up_to(chunks * TILES)?];
+        let capacity = cells[0].len().min(cells[1].len()) / TILES;
+        let (indices, free) = Default::default();
+        Ok(Board { cells, chunks: vec![Chunk::UNUSED], edge, indices, free, capacity, budget })
+    }
+
+    /// The number of chunks in use.
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    pub fn memory(&self) -> usize {
+        self.chunks.len() * Board::BYTES_IN_USE
+    }
+
+    /// The place and index of each chunk.
+    pub fn places(&self) -> impl Iterator<Item = (Place, u32)> {
+        self.indices.iter().map(|(&place, &index)| (place, index))
+    }
+
+    /// The index of a chunk, or 0.
+    pub fn find(&self, place: Place) -> u32 {
+        self.indices.get(&place).copied().unwrap_or(0)
+    }
+
+    /// The index of a chunk, which is made if need be.
+    #[inline]
+    pub fn open(&mut self, place: Place) -> Result<u32> {
+        match self.find(place) {
+            0 => self.create(place),
+            index => Ok(index),
+        }
+    }
+
+    #[cold]
+    fn create(&mut self, place: Place) -> Result<u32> {
+        if self.free.is_empty() && self.chunks.len() >= self.capacity {
+            return Err(Error::OutOfMemory { budget: self.budget });
+        }
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.chunks.push(Chunk::UNUSED);
+            self.chunks.len() as u32 - 1
+        });
+        let chunk = &mut self.chunks[index as usize];
+        *chunk = Chunk { place, inner: OWN, ..Chunk::UNUSED };
+        if let Some(edge) = &self.edge {
+            edge.classify(chunk);
+        }
+        self.indices.insert(place, index);
+        self.link(place, index, index);
+        Ok(index)
+    }
+
+    /// Points the chunk `index` at its neighbours, and them at the chunk `shown`.
+    fn link(&mut self, (x, y): Place, index: u32, shown: u32) {
+        let mut rest: Mask = (1 << 36) - 1;
+        while rest != 0 {
+            let side = SIDES[rest.trailing_zeros() as usize];
+            rest &= !side.tiles;
+            let neighbour = self.find((x + i64::from(side.dx), y + i64::from(side.dy)));
+            let opposite = SIDES[35 - side.tiles.trailing_zeros() as usize];
+            for (chunk, side, seen) in [(index, side, neighbour), (neighbour, opposite, shown)] {
+                for position in ones(side.tiles).filter(|_| chunk != 0) {
+                    self.chunks[chunk as usize].tiles[position as usize] = Chunk::tile_index(seen, position as usize);
+                }
+            }
+        }
+    }
+
+    /// Frees the chunks that are empty in both generations, except those that `is_needed` keeps.
+    pub fn free_empty(&mut self, is_needed: impl Fn(u32) -> bool) {
+        for index in (1..self.chunks.len() as u32).rev() {
+            let place = self.chunks[index as usize].place;
+            let is_empty = |cells: &Pages<Tile>| cells[index as usize * TILES..][..TILES].iter().all(Tile::is_empty);
+            if !is_needed(index) && self.cells.iter().all(is_empty) && self.find(place) == index {
+                self.link(place, index, 0);
+                self.indices.remove(&place);
+                self.free.push(index);
+            }
+        }
+    }
+
+    pub fn tile(&self, odd: bool, chunk: u32, position: usize) -> &Tile {
+        &self.cells[usize::from(odd)][Chunk::tile_index(chunk, position) as usize]
+    }
+
+    pub fn tile_mut(&mut self, odd: bool, chunk: u32, position: usize) -> &mut Tile {
+        &mut self.cells[usize::from(odd)][Chunk::tile_index(chunk, position) as usize]
+    }
+}

@@ -1,0 +1,101 @@
+//! Tiles come in chunks of 4 x 4, so that a set of tiles is a bit mask and most neighbours are near.
+
+use crate::kernel::{Changes, Tile};
+
+/// A chunk is a square of this level: 128 x 128 cells.
+pub const LEVEL: u32 = Tile::LEVEL + 2;
+pub const TILES: usize = 16;
+
+/// A chunk's place in the grid of chunks, in which (0, 0) starts at the tree's centre.
+pub type Place = (i64, i64);
+
+/// A set of tiles in and around a chunk. They form a 6 x 6 square, numbered in reading order.
+pub type Mask = u64;
+
+pub const STRIDE: usize = 6;
+/// The chunk's own sixteen tiles.
+pub const OWN: Mask = 0b011110 * (1 << 6 | 1 << 12 | 1 << 18 | 1 << 24);
+
+/// The position in a [`Mask`] of the tile in column `x` and row `y` of the chunk, each from -1 to 4.
+pub const fn position(x: i64, y: i64) -> usize {
+    ((y + 1) * STRIDE as i64 + x + 1) as usize
+}
+
+pub const fn coordinates(position: usize) -> (i64, i64) {
+    ((position % STRIDE) as i64 - 1, (position / STRIDE) as i64 - 1)
+}
+
+/// The tiles that must be stepped after these changes to the tile at `position`. A corner wakes
+/// when both sides beside it do, which is rarely needless.
+#[inline(always)]
+pub fn woken(changes: Changes, position: usize) -> Mask {
+    let row = Mask::from(changes.west) | Mask::from(changes.any) << 1 | Mask::from(changes.east) << 2;
+    let rows = Mask::from(changes.north) | 1 << STRIDE | Mask::from(changes.south) << (2 * STRIDE);
+    (row * rows) << (position - STRIDE - 1)
+}
+
+/// The tiles of a mask that belong to one neighbouring chunk.
+#[derive(Clone, Copy)]
+pub struct Side {
+    pub tiles: Mask,
+    pub dx: i8,
+    pub dy: i8,
+    /// Rotating left by this turns them into the neighbour's own tiles.
+    pub rotation: u32,
+}
+
+/// The side that each position belongs to.
+pub const SIDES: [Side; 64] = {
+    let mut sides = [Side { tiles: 0, dx: 0, dy: 0, rotation: 0 }; 64];
+    let mut at = 0;
+    while at < STRIDE * STRIDE {
+        let (dx, dy) = (coordinates(at).0 >> 2, coordinates(at).1 >> 2);
+        let rotation = (-4 * (dx + STRIDE as i64 * dy)).rem_euclid(64) as u32;
+        let tiles = OWN.rotate_right(rotation) & columns(dx) & ((1 << 36) - 1);
+        sides[at] = Side { tiles, dx: dx as i8, dy: dy as i8, rotation };
+        at += 1;
+    }
+    sides
+};
+
+/// The columns of a mask that lie in the chunks `dx` to the right.
+const fn columns(dx: i64) -> Mask {
+    [0b000001, 0b011110, 0b100000][(dx + 1) as usize] * 0b000001_000001_000001_000001_000001_000001
+}
+
+/// What a chunk knows apart from its cells.
+#[derive(Clone)]
+pub struct Chunk {
+    /// The index of the tile at each position. Chunk n owns the tiles from 16 n on, and chunk 0, which
+    /// stays empty, stands in for every chunk that does not exist.
+    pub tiles: [u32; STRIDE * STRIDE],
+    /// Own tiles that are wholly inside the grid and clear of its edge.
+    pub inner: Mask,
+    /// Own tiles that hold a part of a bounded grid's edge.
+    pub edge: Mask,
+    pub place: Place,
+}
+
+impl Chunk {
+    pub const UNUSED: Chunk = Chunk { tiles: [0; STRIDE * STRIDE], inner: 0, edge: 0, place: (0, 0) };
+
+    /// The index of the tile at `position`, given the index of the chunk that it falls in.
+    pub fn tile_index(chunk: u32, position: usize) -> u32 {
+        let (x, y) = coordinates(position);
+        if chunk == 0 { 0 } else { chunk * TILES as u32 + ((y & 3) * 4 + (x & 3)) as u32 }
+    }
+
+    /// The tile at `position`, which is an own one, with its eight neighbours.
+    #[inline(always)]
+    pub fn around<'a>(&self, position: usize, tiles: &'a [Tile]) -> [&'a Tile; 9] {
+        let near = &self.tiles[position - STRIDE - 1..][..2 * STRIDE + 3];
+        let tile = |offset: usize| &tiles[near[offset] as usize];
+        [tile(0), tile(1), tile(2), tile(6), tile(7), tile(8), tile(12), tile(13), tile(14)]
+    }
+
+    /// The place of the tile at `position` in the grid of tiles.
+    pub fn tile_place(&self, position: usize) -> Place {
+        let (x, y) = coordinates(position);
+        (self.place.0 * 4 + x, self.place.1 * 4 + y)
+    }
+}

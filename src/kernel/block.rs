@@ -1,0 +1,110 @@
+//! Steps one block of 32 x 32 cells: a tile among its neighbours, or four leaves on their own.
+
+use std::marker::PhantomData;
+
+use super::circuit::{Circuit, Row};
+use super::vector::Vector;
+use super::{PackedLeaf, Tile};
+
+/// Where a tile differs from what it overwrote.
+#[derive(Clone, Copy)]
+pub(crate) struct Changes {
+    pub any: bool,
+    pub west: bool,
+    pub east: bool,
+    pub north: bool,
+    pub south: bool,
+}
+
+/// What a [`Job`](super::Job) can do. `odd` is the parity of the generation that is stepped from.
+pub(crate) trait Stepper: Copy {
+    /// Overwrites `next` with the next state of the middle one of nine tiles in reading order. Given a
+    /// mask, it leaves the cells outside it as they were.
+    fn step(self, around: [&Tile; 9], next: &mut Tile, mask: Option<&Tile>, odd: bool) -> Changes;
+
+    /// The centre of four leaves after at most 8 generations.
+    fn evolve(self, leaves: &[PackedLeaf; 4], generations: u32, odd: bool) -> PackedLeaf;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Machine<V, C> {
+    circuit: C,
+    vector: PhantomData<V>,
+}
+
+impl<V: Vector, C: Circuit> Machine<V, C> {
+    #[inline(always)]
+    pub fn new(circuit: C) -> Self {
+        Machine { circuit, vector: PhantomData }
+    }
+
+    #[inline(always)]
+    fn load(tile: &Tile) -> [V; 4] {
+        [V::load(&tile.0[0]), V::load(&tile.0[1]), V::load(&tile.0[2]), V::load(&tile.0[3])]
+    }
+
+    #[inline(always)]
+    fn row_between(west: V, cells: V, east: V) -> Row<V> {
+        C::row(cells.shl::<1>() | west.shr::<31>(), cells, cells.shr::<1>() | east.shl::<31>())
+    }
+
+    #[inline(always)]
+    fn row_alone(cells: V) -> Row<V> {
+        C::row(cells.shl::<1>(), cells, cells.shr::<1>())
+    }
+
+    /// The bottom row of `above` in the last lane, and the top row of `below` in the first.
+    #[inline(always)]
+    fn rim(above: &Tile, below: &Tile) -> V {
+        V::load(&above.0[3]).with_first(V::load(&below.0[0]))
+    }
+}
+
+/// Applies an expression to each of four vectors. A closure would not be compiled with the chosen
+/// instructions.
+macro_rules! four {
+    (|$i:ident| $body:expr) => {
+        [four!($i = 0, $body), four!($i = 1, $body), four!($i = 2, $body), four!($i = 3, $body)]
+    };
+    ($i:ident = $value:literal, $body:expr) => {{
+        let $i = $value;
+        $body
+    }};
+}
+
+impl<V: Vector, C: Circuit> Stepper for Machine<V, C> {
+    #[inline(always)]
+    fn step(self, around: [&Tile; 9], next: &mut Tile, mask: Option<&Tile>, odd: bool) -> Changes {
+        let [nw, n, ne, w, centre, e, sw, s, se] = around;
+        let (west, cells, east) = (Self::load(w), Self::load(centre), Self::load(e));
+        let rim = Self::row_between(Self::rim(nw, sw), Self::rim(n, s), Self::rim(ne, se));
+        let [a, b, c, d] = four!(|i| Self::row_between(west[i], cells[i], east[i]));
+        let above = four!(|i| d[i].with_last(rim[i]).rotate_down());
+        let below = four!(|i| a[i].with_first(rim[i]).rotate_up());
+        let mut new = self.circuit.next(&[above, a, b, c, d, below], &cells, odd);
+
+        let old = Self::load(next);
+        let mut changed = four!(|i| new[i] ^ old[i]);
+        if let Some(mask) = mask {
+            changed = four!(|i| changed[i] & V::load(&mask.0[i]));
+            new = four!(|i| old[i] ^ changed[i]);
+        }
+        next.0 = four!(|i| new[i].rows());
+        let [any, west, east] = (changed[0] | changed[1] | (changed[2] | changed[3])).any_and_sides();
+        let [north, south] = changed[3].with_first(changed[0]).ends();
+        Changes { any, west, east, north, south }
+    }
+
+    #[inline(always)]
+    fn evolve(self, leaves: &[PackedLeaf; 4], generations: u32, mut odd: bool) -> PackedLeaf {
+        // The edges go wrong by one cell a generation, which does not reach the centre in time.
+        let mut cells = V::join(leaves);
+        for _ in 0..generations {
+            let [a, b, c, d] = four!(|i| Self::row_alone(cells[i]));
+            let (above, below) = (four!(|i| d[i].rotate_down()), four!(|i| a[i].rotate_up()));
+            cells = self.circuit.next(&[above, a, b, c, d, below], &cells, odd);
+            odd = !odd;
+        }
+        V::centre(cells)
+    }
+}

@@ -1,0 +1,148 @@
+//! AVX2 and AVX-512. Both use 256-bit vectors; with AVX-512 the compiler fuses pairs of gates into
+//! three-input instructions and has twice the registers.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::vector::{Vector, logic};
+use super::{Circuit, Job, Machine, PackedLeaf};
+
+pub(super) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
+}
+
+pub(super) fn has_avx512() -> bool {
+    has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+pub(super) fn run_avx2<J: Job>(job: J, circuit: impl Circuit) -> J::Output {
+    job.run(Machine::<Avx, _>::new(circuit))
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512vl")]
+pub(super) fn run_avx512<J: Job>(job: J, circuit: impl Circuit) -> J::Output {
+    job.run(Machine::<Avx, _>::new(circuit))
+}
+
+#[derive(Clone, Copy)]
+struct Avx(__m256i);
+
+macro_rules! avx {
+    ($code:expr) => {
+        // SAFETY: `Avx` is named only by the two functions above, which run only on a CPU with AVX2.
+        // The code works on values alone, and any 32 bytes are a valid vector or array of integers.
+        unsafe { $code }
+    };
+}
+
+logic!(Avx, |a, b|
+    and: Avx(avx!(_mm256_and_si256(a.0, b.0))),
+    or: Avx(avx!(_mm256_or_si256(a.0, b.0))),
+    xor: Avx(avx!(_mm256_xor_si256(a.0, b.0)))
+);
+
+impl Avx {
+    /// Bit i is the top bit of lane i.
+    #[inline(always)]
+    fn signs(self) -> i32 {
+        avx!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0)))
+    }
+
+    /// Bit i says whether lane i is zero.
+    #[inline(always)]
+    fn zeros(self) -> i32 {
+        Avx(avx!(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))).signs()
+    }
+
+    #[inline(always)]
+    fn permute(self, lanes: [u32; 8]) -> Avx {
+        Avx(avx!(_mm256_permutevar8x32_epi32(self.0, Avx::load(&lanes).0)))
+    }
+
+    /// Bits 8 to 23 of lanes 2 to 5, first of `self` and then of `other`, in each half.
+    #[inline(always)]
+    fn middles(self, other: Avx) -> Avx {
+        let low = Avx::splat(0xffff);
+        let packed = avx!(_mm256_packus_epi32((self.shr::<8>() & low).0, (other.shr::<8>() & low).0));
+        Avx(packed).permute([1, 4, 3, 6, 1, 4, 3, 6])
+    }
+}
+
+impl Vector for Avx {
+    #[inline(always)]
+    fn load(rows: &[u32; 8]) -> Self {
+        Avx(avx!(transmute::<[u32; 8], __m256i>(*rows)))
+    }
+
+    #[inline(always)]
+    fn rows(self) -> [u32; 8] {
+        avx!(transmute::<__m256i, [u32; 8]>(self.0))
+    }
+
+    #[inline(always)]
+    fn splat(row: u32) -> Self {
+        Avx(avx!(_mm256_set1_epi32(row as i32)))
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Avx(avx!(_mm256_andnot_si256(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn shl<const N: i32>(self) -> Self {
+        Avx(avx!(_mm256_slli_epi32::<N>(self.0)))
+    }
+
+    #[inline(always)]
+    fn shr<const N: i32>(self) -> Self {
+        Avx(avx!(_mm256_srli_epi32::<N>(self.0)))
+    }
+
+    #[inline(always)]
+    fn with_first(self, other: Self) -> Self {
+        Avx(avx!(_mm256_blend_epi32::<0x01>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn with_last(self, other: Self) -> Self {
+        Avx(avx!(_mm256_blend_epi32::<0x80>(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn rotate_down(self) -> Self {
+        self.permute([7, 0, 1, 2, 3, 4, 5, 6])
+    }
+
+    #[inline(always)]
+    fn rotate_up(self) -> Self {
+        self.permute([1, 2, 3, 4, 5, 6, 7, 0])
+    }
+
+    #[inline(always)]
+    fn any_and_sides(self) -> [bool; 3] {
+        [self.zeros() != 0xff, self.shl::<31>().signs() != 0, self.signs() != 0]
+    }
+
+    #[inline(always)]
+    fn ends(self) -> [bool; 2] {
+        [self.zeros() & 0x01 == 0, self.zeros() & 0x80 == 0]
+    }
+
+    #[inline(always)]
+    fn join([nw, ne, sw, se]: &[PackedLeaf; 4]) -> [Self; 4] {
+        let (nw, ne, sw, se) = (Avx::load(&nw.0).0, Avx::load(&ne.0).0, Avx::load(&sw.0).0, Avx::load(&se.0).0);
+        avx!({
+            let (west, east) = (_mm256_permute2x128_si256::<0x20>(nw, sw), _mm256_permute2x128_si256::<0x20>(ne, se));
+            let (a, b) = (_mm256_unpacklo_epi16(west, east), _mm256_unpackhi_epi16(west, east));
+            let (west, east) = (_mm256_permute2x128_si256::<0x31>(nw, sw), _mm256_permute2x128_si256::<0x31>(ne, se));
+            [Avx(a), Avx(b), Avx(_mm256_unpacklo_epi16(west, east)), Avx(_mm256_unpackhi_epi16(west, east))]
+        })
+    }
+
+    #[inline(always)]
+    fn centre([a, b, c, d]: [Self; 4]) -> PackedLeaf {
+        PackedLeaf(Avx(avx!(_mm256_blend_epi32::<0xf0>(a.middles(b).0, c.middles(d).0))).rows())
+    }
+}

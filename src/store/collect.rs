@@ -1,0 +1,97 @@
+//! Garbage collection: mark, slide together, and index again.
+
+use super::{LEAF, LITERAL, Store, UNKNOWN};
+use crate::Result;
+use crate::tree::ones;
+
+/// The entries that will survive, a bit each.
+#[derive(Clone)]
+pub(crate) struct Marks {
+    bits: Vec<u64>,
+    count: usize,
+    pending: Vec<u32>,
+}
+
+impl Marks {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    fn contains(&self, id: u32) -> bool {
+        self.bits[id as usize / 64] >> (id % 64) & 1 == 1
+    }
+
+    fn insert(&mut self, id: u32) {
+        self.bits[id as usize / 64] |= 1 << (id % 64);
+        self.count += 1;
+    }
+}
+
+impl Store {
+    /// Marks that hold only the empty square.
+    pub fn no_marks(&self) -> Marks {
+        let mut marks = Marks { bits: vec![0; self.len().div_ceil(64)], count: 0, pending: Vec::new() };
+        marks.insert(0);
+        marks
+    }
+
+    /// Marks an entry and all that its key refers to, directly or not. Literals are passed over.
+    pub fn mark(&self, marks: &mut Marks, id: u32) {
+        let visit = |marks: &mut Marks, id: u32| {
+            if id < LITERAL && !marks.contains(id) {
+                marks.insert(id);
+                marks.pending.push(id);
+                self.prefetch(id);
+            }
+        };
+        visit(marks, id);
+        while let Some(id) = marks.pending.pop() {
+            if self.value(id) == LEAF[0] {
+                marks.insert(id + 1);
+            } else {
+                self.key(id).into_iter().for_each(|word| visit(marks, word));
+            }
+        }
+    }
+
+    /// Marks results worth keeping until about `enough` entries are marked: those of the entries that
+    /// are marked already, then those of the results, and so on.
+    pub fn mark_results(&self, marks: &mut Marks, enough: usize) {
+        let mut done = vec![0; marks.bits.len()];
+        loop {
+            let before = marks.count;
+            for (word, done) in done.iter_mut().enumerate().rev() {
+                let fresh = marks.bits[word] & !*done;
+                *done |= fresh;
+                for bit in ones(fresh) {
+                    if marks.count >= enough {
+                        return;
+                    }
+                    self.mark(marks, self.value(word as u32 * 64 + bit));
+                }
+            }
+            if marks.count - before <= before / 64 {
+                return;
+            }
+        }
+    }
+
+    /// Removes the entries that are not marked, and renumbers the others and `roots`.
+    pub fn sweep<'a>(&mut self, marks: &Marks, roots: impl IntoIterator<Item = &'a mut u32>) -> Result<()> {
+        let ranks: Vec<u32> =
+            marks.bits.iter().scan(0, |sum, bits| Some(std::mem::replace(sum, *sum + bits.count_ones()))).collect();
+        let renumber = |word: u32| match word {
+            LITERAL.. => word,
+            id if !marks.contains(id) => UNKNOWN,
+            id => ranks[id as usize / 64] + (marks.bits[id as usize / 64] & ((1 << (id % 64)) - 1)).count_ones(),
+        };
+        let survivors = (0..).zip(&marks.bits).flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit));
+        for (new, old) in (0..).zip(survivors) {
+            let (key, value) = (self.key(old), self.value(old));
+            self.write(new, if LEAF.contains(&value) { key } else { key.map(renumber) }, renumber(value));
+        }
+        roots.into_iter().for_each(|root| *root = renumber(*root));
+        *self.handed_out.0.get_mut() = marks.count as u32;
+        self.reindex(self.limit)
+    }
+}
