@@ -4,12 +4,12 @@ mod cell_set;
 mod control;
 mod engine;
 mod error;
-mod kernel;
-mod store;
 mod geometry;
 mod hash;
+mod kernel;
 mod pattern;
 mod rule;
+mod store;
 mod tree;
 mod universe;
 
@@ -21,11 +21,11 @@ pub mod render;
 
 pub use cell_set::{CellSet, Cells};
 pub use control::{CancelHandle, default_memory};
+pub use engine::{Engine, Options};
 pub use error::{Error, Result};
 pub use geometry::{Bounds, Cell, Rect, Symmetry};
+pub use kernel::Simd;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::Rule;
 pub use universe::Universe;
-pub use engine::{Engine, Options};
-pub use kernel::Simd;

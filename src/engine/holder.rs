@@ -20,7 +20,10 @@ enum Active {
     None,
     Cells(CellSet),
     Tiles(Box<Tiles>),
-    HashLife { engine: Box<HashLife>, streams: bool },
+    HashLife {
+        engine: Box<HashLife>,
+        streams: bool,
+    },
 }
 
 pub struct Holder {
@@ -77,7 +80,9 @@ impl Holder {
             Active::Tiles(tiles) => tiles.memory(),
             Active::HashLife { engine, .. } => engine.memory(),
         };
-        active + self.idle.as_ref().map_or(0, |idle| idle.memory()) + self.snapshot.get().map_or(0, |tree| tree.memory())
+        active
+            + self.idle.as_ref().map_or(0, |idle| idle.memory())
+            + self.snapshot.get().map_or(0, |tree| tree.memory())
     }
 
     pub fn get(&self, cell: Cell) -> bool {

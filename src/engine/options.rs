@@ -50,7 +50,9 @@ impl FromStr for Engine {
 
     fn from_str(name: &str) -> Result<Engine> {
         let found = Engine::ALL.iter().copied().find(|engine| engine.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::Invalid(format!("{name:?} is not one of auto, cells, tiles, hashlife and streamlife")))
+        found.ok_or_else(|| {
+            Error::Invalid(format!("{name:?} is not one of auto, cells, tiles, hashlife and streamlife"))
+        })
     }
 }
 

@@ -202,7 +202,8 @@ impl Store {
         let [a, b, c, d, e, f, g, h] = leaf.0;
         let entries = [([a, b, c, d], LEAF[0]), ([e, f, g, h], LEAF[1])];
         self.intern_entries(allocator, entries, hash, |id| {
-            let differences = |id: usize| self.leaf(id as u32).0.into_iter().zip(leaf.0).fold(0, |all, (a, b)| all | a ^ b);
+            let differences =
+                |id: usize| self.leaf(id as u32).0.into_iter().zip(leaf.0).fold(0, |all, (a, b)| all | a ^ b);
             self.value(id) == LEAF[0] && differences(id as usize) == 0
         })
     }

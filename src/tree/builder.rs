@@ -125,7 +125,8 @@ impl Tree {
             children_are && id.index() + 1 == seen[list]
         }
         let mut seen = [1; 2];
-        let is_smallest = self.level == LEAF_LEVEL + 1 || centre_if_all(self, self.children(self.root).map(source_id)).is_none();
+        let is_smallest =
+            self.level == LEAF_LEVEL + 1 || centre_if_all(self, self.children(self.root).map(source_id)).is_none();
         is_smallest && walk(self, self.root, &mut seen) && seen == [self.leaves.len(), self.nodes.len()]
     }
 }

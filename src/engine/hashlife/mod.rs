@@ -73,7 +73,13 @@ impl HashLife {
     }
 
     /// Advances by `generations`, as StreamLife if `streams`. Only a step of 1 may be `odd`.
-    pub fn step(&mut self, generations: &BigUint, odd: bool, streams: bool, deadline: Option<Instant>) -> Result<Outcome> {
+    pub fn step(
+        &mut self,
+        generations: &BigUint,
+        odd: bool,
+        streams: bool,
+        deadline: Option<Instant>,
+    ) -> Result<Outcome> {
         let mut plan = Plan::new(generations, odd);
         let level = plan.least_level().max(self.level + 2);
         let others_join = Instant::now() + TIME_ALONE;
@@ -90,8 +96,11 @@ impl HashLife {
             let attempt = self.attempt(&plan, level, threads, until, |worker| {
                 worker.own.stack.extend(if streams { &roots[..] } else { &roots[..1] });
                 let pace = plan.paces[level as usize];
-                let results =
-                    if streams { worker.push_layered_results(level, pace, 0)? } else { worker.push_results(level, pace, 0)? };
+                let results = if streams {
+                    worker.push_layered_results(level, pace, 0)?
+                } else {
+                    worker.push_results(level, pace, 0)?
+                };
                 Ok([0, 1].map(|layer| worker.own.stack.get(results + layer).copied().unwrap_or(0)))
             })?;
             match attempt {
@@ -212,7 +221,8 @@ impl HashLife {
             marks = cells_only(store);
             scratches.iter_mut().for_each(|scratch| scratch.stack.clear());
         }
-        store.sweep(&marks, self.layers.iter_mut().chain(scratches.iter_mut().flat_map(|scratch| &mut scratch.stack)))?;
+        store
+            .sweep(&marks, self.layers.iter_mut().chain(scratches.iter_mut().flat_map(|scratch| &mut scratch.stack)))?;
         Ok(keeps_step)
     }
 }

@@ -98,7 +98,13 @@ impl Worker<'_> {
     /// Pushes the centres of the nine squares of the `count` nodes that `node` gives, after no time or,
     /// for twigs, after `generations`.
     #[inline(always)]
-    pub fn push_centres(&mut self, level: u32, generations: u32, count: usize, node: impl Fn(&Self, usize) -> u32) -> usize {
+    pub fn push_centres(
+        &mut self,
+        level: u32,
+        generations: u32,
+        count: usize,
+        node: impl Fn(&Self, usize) -> u32,
+    ) -> usize {
         let first = self.own.reserve(9 * count);
         let are_twigs = level - 1 == twig::LEVEL;
         for n in 0..count {
@@ -106,7 +112,11 @@ impl Worker<'_> {
                 self.own.request(if are_twigs { key } else { centre(self.store, key) }, first + 9 * n + ninth);
             }
         }
-        if are_twigs { self.evolve_queue(generations) } else { self.intern_queue() }
+        if are_twigs {
+            self.evolve_queue(generations)
+        } else {
+            self.intern_queue()
+        }
         first
     }
 

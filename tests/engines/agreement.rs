@@ -1,0 +1,173 @@
+//! Whatever the rule, the place, the route or the budget, the cells are those of `CellSet`.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use sparselife::{Cell, CellSet, Engine, Pattern, Rule, Simd, Universe};
+
+use crate::{FAST_ENGINES, cells, config, evolved, on, soup};
+
+fn counts(set: u16) -> String {
+    (0..=8).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect()
+}
+
+/// Rules for each of the kernel's circuits, B0 included.
+fn rule() -> impl Strategy<Value = String> {
+    let named = ["B3/S23", "B36/S23", "B3678/S34678", "B2/S", "B3/S2-i34q", "B2/S34H", "B13/S012V", "W30"];
+    prop_oneof![
+        Just("B3/S23".to_string()),
+        select(named.map(String::from).to_vec()),
+        (0..512u16, 0..512u16).prop_map(|(birth, survival)| format!("B{}/S{}", counts(birth), counts(survival))),
+        "MAP[A-Za-z0-9+/]{85}A",
+    ]
+}
+
+/// Near the edges of leaves, tiles and chunks, on both sides of the origin and far from it.
+fn coordinate() -> impl Strategy<Value = i64> {
+    let anchors = [0, 32, -32, 128, -128, 1 << 40, -(1 << 55), i64::MAX - 1000, i64::MIN + 1000];
+    (select(anchors.to_vec()), -24..8i64).prop_map(|(anchor, offset)| anchor + offset)
+}
+
+fn patch() -> impl Strategy<Value = CellSet> {
+    (1..24i64, 1..24i64, any::<u64>(), coordinate(), coordinate())
+        .prop_map(|(width, height, seed, x, y)| soup(width, height, seed).shifted(x, y).unwrap())
+}
+
+/// A grid's suffix, and its width and height.
+fn grid() -> impl Strategy<Value = (String, i64, i64)> {
+    let side = || select(vec![1, 2, 3, 7, 31, 32, 33, 62, 64, 66, 130]);
+    (0..12, side(), side(), -5..5i64).prop_map(|(kind, w, h, shift)| match kind {
+        0 => (format!("P{w},{h}"), w, h),
+        1 => (format!("T{w},{h}"), w, h),
+        2 => (format!("T{w}{shift:+},{h}"), w, h),
+        3 => (format!("T{w},{h}{shift:+}"), w, h),
+        4 => (format!("K{w}*,{h}"), w, h),
+        5 => (format!("K{w},{h}*"), w, h),
+        6 => (format!("K{w}*+1,{h}"), w, h),
+        7 => (format!("K{w},{h}*+1"), w, h),
+        8 => (format!("C{w},{h}"), w, h),
+        9 => (format!("S{w}"), w, w),
+        10 => (format!("T0,{h}"), 9, h),
+        _ => (format!("P{w},0"), w, 9),
+    })
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Advance(u64),
+    /// Flips a cell, counted from the first pattern's corner.
+    Flip(i64, i64),
+    Switch(Engine),
+}
+
+fn actions(engines: &[Engine]) -> impl Strategy<Value = Vec<Action>> + use<> {
+    let action = prop_oneof![
+        3 => (0..20u64).prop_map(Action::Advance),
+        2 => (0..70i64, 0..70i64).prop_map(|(x, y)| Action::Flip(x, y)),
+        1 => select(engines.to_vec()).prop_map(Action::Switch),
+    ];
+    prop::collection::vec(action, 1..10)
+}
+
+/// Plays the actions on a universe and on the reference, and compares them after each.
+fn play(mut universe: Universe, actions: Vec<Action>, place: impl Fn(i64, i64) -> Cell) {
+    let (rule, first) = (universe.rule().clone(), universe.pattern());
+    let mut reference = Universe::with_options(first, on(Engine::Cells)).unwrap();
+    for action in actions {
+        match action {
+            Action::Advance(generations) => [&mut universe, &mut reference].map(|u| u.advance(generations).unwrap()),
+            Action::Flip(x, y) => {
+                let (cell, was_alive) = (place(x, y), reference.get(place(x, y)));
+                assert_eq!(universe.get(cell), was_alive);
+                [&mut universe, &mut reference].map(|u| u.set(cell, !was_alive).unwrap())
+            }
+            Action::Switch(engine) => [universe.set_engine(engine).unwrap(); 2],
+        };
+        assert_eq!(universe.population(), reference.population(), "{rule}");
+        assert_eq!(universe.pattern(), reference.pattern(), "{rule}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(96))]
+
+    #[test]
+    fn every_engine_and_instruction_set_equals_the_cell_set(rule in rule(), start in patch(), generations in 0..40u64) {
+        let rule: Rule = rule.parse().unwrap();
+        let expected = start.evolved(&rule, generations).unwrap();
+        let pattern = Pattern::from(&start).with_rule(rule);
+        for engine in FAST_ENGINES {
+            for simd in Simd::available() {
+                let universe = evolved(&pattern, on(engine).simd(simd), generations);
+                prop_assert_eq!(&cells(&universe), &expected, "{} with {}", engine, simd);
+                prop_assert_eq!(universe.bounds(), expected.bounds().map(Into::into));
+            }
+        }
+    }
+
+    #[test]
+    fn steps_edits_and_switches_equal_the_cell_set(
+        rule in rule(),
+        start in patch(),
+        generation in 0..2u8,
+        engine in select(FAST_ENGINES.to_vec()),
+        actions in actions(Engine::ALL),
+    ) {
+        let corner = start.bounds().map_or(Cell::new(0, 0), |bounds| bounds.top_left());
+        let pattern = Pattern::from(&start).with_rule(rule.parse().unwrap()).with_generation(generation.into());
+        play(Universe::with_options(pattern, on(engine)).unwrap(), actions, |x, y| corner.shifted(x / 2, y / 2).unwrap());
+    }
+
+    #[test]
+    fn bounded_grids_equal_the_cell_set(
+        rule in rule(),
+        (suffix, width, height) in grid(),
+        seed: u64,
+        actions in actions(&[Engine::Auto, Engine::Tiles, Engine::Cells]),
+    ) {
+        let start = soup(width, height, seed).shifted(-(width / 2), -(height / 2)).unwrap();
+        let pattern = Pattern::from(&start).with_rule(format!("{rule}:{suffix}").parse().unwrap());
+        let place = |x: i64, y: i64| Cell::new(x % width - width / 2, y % height - height / 2);
+        play(Universe::with_options(pattern, on(Engine::Tiles)).unwrap(), actions, place);
+    }
+
+    #[test]
+    fn two_steps_equal_their_sum(start in patch(), a in 0..300u64, b in 0..300u64) {
+        let pattern = Pattern::from(&start);
+        let expected = evolved(&pattern, on(Engine::Tiles), a + b).pattern();
+        for engine in FAST_ENGINES {
+            let mut universe = evolved(&pattern, on(engine), a);
+            universe.advance(b).unwrap();
+            prop_assert_eq!(&universe.pattern(), &expected, "{}", engine);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(4))]
+
+    #[test]
+    fn threads_change_nothing(seed: u64, suffix in select(vec!["", ":T900,700", ":K900*,700"]), generations in 20..200u64) {
+        let start = soup(900, 700, seed).shifted(-450, -350).unwrap();
+        let pattern = Pattern::from(&start).with_rule(format!("B3/S23{suffix}").parse().unwrap());
+        prop_assert!(cells(&evolved(&pattern, on(Engine::Tiles).threads(4), 3)) == start.evolved(pattern.rule(), 3).unwrap());
+        let expected = evolved(&pattern, on(Engine::Tiles).threads(1), generations).pattern();
+        for &engine in &FAST_ENGINES[..if suffix.is_empty() { 4 } else { 2 }] {
+            for threads in [2, 7] {
+                let universe = evolved(&pattern, on(engine).threads(threads), generations);
+                prop_assert_eq!(&universe.pattern(), &expected, "{} on {} threads", engine, threads);
+            }
+        }
+    }
+
+    #[test]
+    fn constant_collection_changes_nothing(seed: u64, generations in 300..1500u64) {
+        let start = soup(100, 100, seed);
+        let expected = start.evolved(&Rule::life(), generations).unwrap();
+        for engine in [Engine::Auto, Engine::HashLife, Engine::StreamLife] {
+            for (threads, budget) in [(1, 150_000), (2, 350_000), (9, 1_300_000)] {
+                let universe = evolved(&Pattern::from(&start), on(engine).threads(threads).memory(budget), generations);
+                prop_assert_eq!(&cells(&universe), &expected, "{} on {} threads", engine, threads);
+            }
+        }
+    }
+}

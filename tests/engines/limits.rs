@@ -1,0 +1,88 @@
+//! Memory, cancellation and refusals: the universe stays whole.
+
+use std::thread;
+use std::time::Duration;
+
+use sparselife::{BigUint, CancelHandle, Engine, Error, Pattern, Universe};
+
+use crate::{FAST_ENGINES, builtin, evolved, on, soup};
+
+/// Checks a universe against a fresh run to the same generation.
+fn assert_whole(universe: &Universe, start: &Pattern) {
+    let generation = universe.generation().try_into().unwrap();
+    assert_eq!(universe.pattern(), evolved(start, on(Engine::Tiles), generation).pattern(), "{universe:?}");
+}
+
+#[test]
+fn a_lone_glider_on_tiles_needs_no_more_memory_as_it_goes() {
+    let mut universe = evolved(&builtin("glider"), on(Engine::Tiles), 10_000);
+    let early = universe.memory();
+    universe.advance(10_000_000).unwrap();
+    assert_eq!((universe.population(), universe.memory()), (5u8.into(), early));
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_budget_stops_whole() {
+    let start = Pattern::from(&soup(8, 8, 1)).with_rule("B2/S".parse().unwrap());
+    for &engine in Engine::ALL {
+        let mut universe = Universe::with_options(start.clone(), on(engine).threads(1).memory(400_000)).unwrap();
+        assert!(matches!(universe.advance(100_000), Err(Error::OutOfMemory { budget: 400_000, .. })), "{engine}");
+        assert!(*universe.generation() > 8u8.into());
+        assert_whole(&universe, &start);
+    }
+}
+
+#[test]
+fn auto_never_expands_a_tree_that_would_not_fit() {
+    let mut universe = Universe::with_options(builtin("gosper-gun"), on(Engine::HashLife).memory(8 << 20)).unwrap();
+    universe.advance(3 << 50).unwrap();
+    let far = universe.pattern();
+    let mut tiles = Universe::with_options(far.clone(), on(Engine::Tiles)).unwrap();
+    assert!(matches!(tiles.advance(1), Err(Error::OutOfMemory { .. })));
+    assert_eq!(tiles.pattern(), far);
+    assert_eq!(evolved(&far, on(Engine::Auto).memory(8 << 20), 30).population(), far.population() + 5u8);
+}
+
+#[test]
+fn a_cancelled_run_is_whole_and_can_go_on() {
+    let start = Pattern::from(&soup(40, 40, 3)).with_rule("B34/S34".parse().unwrap());
+    for &engine in Engine::ALL {
+        let cancel = CancelHandle::new();
+        let mut universe = Universe::with_options(start.clone(), on(engine).cancel_handle(cancel.clone())).unwrap();
+        let run = thread::spawn(move || (universe.advance(u64::MAX), universe));
+        thread::sleep(Duration::from_millis(30));
+        cancel.cancel();
+        let (outcome, mut universe) = run.join().unwrap();
+        assert!(matches!(outcome, Err(Error::Cancelled)), "{engine}");
+        assert_whole(&universe, &start);
+        cancel.reset();
+        universe.advance(17).unwrap();
+        assert_whole(&universe, &start);
+    }
+}
+
+#[test]
+fn progress_sees_each_step_and_can_end_the_run() {
+    let start = builtin("acorn");
+    for engine in FAST_ENGINES {
+        let mut universe = Universe::with_options(start.clone(), on(engine)).unwrap();
+        let mut seen = Vec::new();
+        let outcome = universe.advance_to_with(&BigUint::from(1u64 << 40), |universe| {
+            seen.push(universe.generation().clone());
+            if seen.len() < 2 { Ok(()) } else { Err(Error::Cancelled) }
+        });
+        assert!(outcome.is_err() && seen[0] < seen[1] && seen[1] == *universe.generation());
+        assert_whole(&universe, &start);
+    }
+}
+
+#[test]
+fn impossible_requests_are_refused() {
+    let torus = builtin("glider").with_rule("B3/S23:T20,20".parse().unwrap());
+    assert!(matches!(Universe::with_options(torus.clone(), on(Engine::HashLife)), Err(Error::Unsupported(_))));
+    let mut universe = evolved(&torus, on(Engine::Auto), 4);
+    assert!(universe.set((10, 0), true).is_err() && universe.set((9, -10), true).is_ok());
+    assert!(universe.advance_to(&3u8.into()).is_err());
+    let outside = Pattern::from_iter([(0, 10)]).with_rule(torus.rule().clone());
+    assert!(Universe::new(outside).unwrap_err().to_string().contains("rows 10 to 10"));
+}
