@@ -88,3 +88,38 @@ impl Topology {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn small_grids() -> impl Iterator<Item = Topology> {
+        let sizes = (0..7).flat_map(|w| (0..7).map(move |h| (w, h)));
+        let suffixes = sizes.flat_map(|(w, h)| {
+            let shifted = (-7..8).flat_map(move |s| [format!("T{w}{s:+},{h}"), format!("T{w},{h}{s:+}")]);
+            let twisted = ["*", "*+1"].map(|twist| [format!("K{w}{twist},{h}"), format!("K{w},{h}{twist}")]);
+            ["P", "C", "S"].map(|kind| format!("{kind}{w},{h}")).into_iter().chain(shifted).chain(twisted.concat())
+        });
+        suffixes.filter_map(|suffix| Topology::parse(&suffix).ok().flatten())
+    }
+
+    #[test]
+    fn images_are_exactly_the_outside_cells_that_resolve_to_a_cell() {
+        let window = || (-5..=5).flat_map(|y| (-5..=5).map(move |x| Cell::new(x, y)));
+        assert!(small_grids().count() > 1000);
+        for grid in small_grids() {
+            let is_inside = |cell: Cell| grid.extent().contains(cell);
+            let touches = |cell: Cell| (0..9).any(|i| is_inside(Cell::new(cell.x + i % 3 - 1, cell.y + i / 3 - 1)));
+            let border = Vec::from_iter(window().filter(|&cell| !is_inside(cell) && touches(cell)));
+            assert!(border.iter().filter_map(|&cell| grid.resolve(cell)).all(is_inside), "{grid}");
+            for cell in window().filter(|&cell| is_inside(cell)) {
+                let mut images = BTreeSet::new();
+                grid.images(cell, |image| images.extend([image]));
+                let expected = border.iter().copied().filter(|&outside| grid.resolve(outside) == Some(cell));
+                assert_eq!(images, expected.collect(), "{cell} on {grid}");
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What must hold for any input at all.
+
+use sparselife::format::{Format, Reader, write};
+use sparselife::{Error, Pattern};
+
+/// Reads `data` after a `start` that picks the parser. What is read must survive being written.
+pub fn check_file(start: &[u8], data: &[u8]) {
+    let pattern = match Reader::new().memory(4 << 20).read([start, data].concat().as_slice()) {
+        Ok(loaded) => loaded.pattern,
+        Err(error) => return check_message(&error),
+    };
+    let is_sparse = pattern.population() < 1000u32.into();
+    let is_small = pattern.bounds().is_none_or(|bounds| bounds.width * bounds.height < 1000u32.into());
+    for &format in Format::ALL {
+        let is_quick = match format {
+            Format::Macrocell => true,
+            Format::Rle | Format::Life106 => is_sparse,
+            _ => is_small,
+        };
+        if is_quick {
+            check_round_trip(&pattern, format);
+        }
+    }
+}
+
+fn check_round_trip(pattern: &Pattern, format: Format) {
+    let mut text = Vec::new();
+    match write(pattern, format, &mut text) {
+        Err(Error::TooLarge(_)) => return assert!(text.is_empty() && format != Format::Macrocell),
+        written => written.unwrap(),
+    }
+    let again = Reader::new().memory(64 << 20).read(text.as_slice()).unwrap().pattern;
+    assert_eq!(again.population(), pattern.population(), "{format}");
+    if format.losses(pattern).is_empty() {
+        assert_eq!(again.with_comments(pattern.comments()), *pattern, "{format}");
+    }
+}
+
+/// A message is one short line, with nothing in it that a terminal would act on.
+pub fn check_message(error: &Error) {
+    let message = error.to_string();
+    assert!(message.len() < 2000 && !message.contains(char::is_control), "{message:?}");
+}
