@@ -28,6 +28,13 @@ pub(super) fn starts_with(text: &[u8], prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
+fn count_bytes(text: &[u8], counts: impl Fn(u8) -> bool) -> u64 {
+    // Sums that fit in a byte are vectorised best.
+    let (chunks, rest) = text.as_chunks::<128>();
+    let sum = |chunk: &[u8]| u64::from(chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>());
+    chunks.iter().map(|chunk| sum(chunk)).sum::<u64>() + sum(rest)
+}
+
 /// Text in which every line ends in `\n`. `buffer[next..end]` is read but not yet consumed.
 ///
 /// Lines are counted only as text leaves the buffer, so parsers need not count them. A failure to
@@ -99,7 +106,7 @@ impl<'a> Input<'a> {
     /// Takes in the `count` bytes after `end`, turning `\r\n` and `\r` into `\n`.
     fn accept(&mut self, count: usize) {
         let fresh = self.end..self.end + count;
-        if !self.after_carriage_return && !self.buffer[fresh.clone()].contains(&b'\r') {
+        if !self.after_carriage_return && count_bytes(&self.buffer[fresh.clone()], |byte| byte == b'\r') == 0 {
             self.end = fresh.end;
             return;
         }
@@ -113,13 +120,9 @@ impl<'a> Input<'a> {
 
     /// The line and column of the next byte.
     fn place(&self) -> (u64, u64) {
-        // Sums of single bytes are vectorised best.
-        fn count(text: &[u8], counts: impl Fn(u8) -> bool) -> u64 {
-            text.chunks(128).map(|chunk| u64::from(chunk.iter().map(|&byte| u8::from(counts(byte))).sum::<u8>())).sum()
-        }
-        let characters = |text: &[u8]| count(text, |byte| byte & 0xc0 != 0x80);
+        let characters = |text: &[u8]| count_bytes(text, |byte| byte & 0xc0 != 0x80);
         let (consumed, (line, column)) = (&self.buffer[..self.next], self.start);
-        match count(consumed, |byte| byte == b'\n') {
+        match count_bytes(consumed, |byte| byte == b'\n') {
             0 => (line, column + characters(consumed)),
             breaks => (line + breaks, 1 + consumed.rsplit(|&byte| byte == b'\n').next().map_or(0, characters)),
         }
@@ -190,22 +193,26 @@ impl<'a> Input<'a> {
         Ok(value)
     }
 
+    /// Consumes the mark that closes a forum's code block, if it comes next.
+    pub fn eat_markup(&mut self) -> bool {
+        self.eat("```") || self.eat("[/code]")
+    }
+
     /// Fails unless only blanks remain on the line.
     #[inline]
     pub fn expect_line_end(&mut self) -> Result<()> {
-        if matches!(self.skip_blanks(), None | Some(b'\n')) {
-            Ok(())
-        } else {
-            Err(self.expected("the end of the line"))
+        if matches!(self.skip_blanks(), None | Some(b'\n')) || self.eat_markup() {
+            return Ok(());
         }
+        Err(self.expected("the end of the line"))
     }
 
     /// Looks at the digits that come next: their value and their length.
     #[inline]
     pub fn peek_number(&mut self, what: &str) -> Result<(u64, usize)> {
         const MAX_DIGITS: usize = 32;
-        let (mut value, mut length) = (0u128, 0);
-        for digit in self.window(MAX_DIGITS).iter().take(MAX_DIGITS).take_while(|byte| byte.is_ascii_digit()) {
+        let (text, mut value, mut length) = (self.window(MAX_DIGITS), 0u128, 0);
+        for digit in text.iter().take(MAX_DIGITS).take_while(|byte| byte.is_ascii_digit()) {
             (value, length) = (value * 10 + u128::from(digit - b'0'), length + 1);
         }
         match (value.try_into(), length) {

@@ -7,7 +7,6 @@ use super::notes::Notes;
 use super::output::{Output, picture_size};
 use super::raster::Raster;
 use super::runs;
-use super::sniff::eat_markup;
 use crate::rule::quoted;
 use crate::tree::Tree;
 use crate::{Pattern, Rect, Result};
@@ -33,7 +32,7 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Resul
     }
     input.advance(1);
     while input.skip_space().is_some() {
-        if !eat_markup(input) {
+        if !input.eat_markup() {
             return Err(input.expected("nothing after the matrix"));
         }
     }

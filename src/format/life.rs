@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::notes::{Notes, eat_tag};
 use super::output::{Output, check_size};
-use super::sniff::eat_markup;
+use super::sniff::unindented;
 use super::{plaintext, runs};
 use crate::{Cell, Error, Pattern, Result, Rule};
 
@@ -18,7 +18,7 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, mut insert: impl FnMut(
                 (corner, row) = (if has_pair { read_pair(input)? } else { Cell::default() }, 0);
             }
             b'#' => hash_line(input, notes)?,
-            _ if eat_markup(input) => {}
+            _ if input.eat_markup() => {}
             _ if plaintext::cell(byte).is_none() => return Err(input.expected("`x y`, or a row of `.` and `*`")),
             _ => {
                 let mut column = 0;
@@ -42,7 +42,7 @@ fn hash_line(input: &mut Input, notes: &mut Notes) -> Result<()> {
         input.parse_line(|rule| notes.set_rule(rule))?;
     } else if input.eat("#Life 1.") {
         input.skip_line();
-    } else if input.peek_line().trim_ascii_end().eq_ignore_ascii_case(b"#N") {
+    } else if matches!(input.peek_line(), [b'#', b'N' | b'n', rest @ ..] if unindented(rest).is_empty()) {
         notes.rule = Rule::life();
         input.skip_line();
     } else {

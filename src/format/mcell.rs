@@ -8,7 +8,6 @@ use super::output::check_size;
 use super::raster::Raster;
 use super::rle::{Body, Dialect};
 use super::runs;
-use super::sniff::eat_markup;
 use crate::rule::{Topology, quoted};
 use crate::tree::Tree;
 use crate::{Error, Result, Rule};
@@ -33,7 +32,7 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Resul
             wraps = input.parse_line(|value| Ok(value != "0"))?;
         } else if byte == b'#' {
             input.skip_line();
-        } else if !eat_markup(input) {
+        } else if !input.eat_markup() {
             return Err(input.expected("a line that starts with `#`"));
         }
     }

@@ -5,7 +5,7 @@ use super::notes::Notes;
 use super::output::{Output, picture_size};
 use super::raster::Raster;
 use super::runs;
-use super::sniff::{eat_markup, is_comment, lines_ahead, unindented};
+use super::sniff::{is_comment, lines_ahead, unindented};
 use crate::tree::Tree;
 use crate::{Pattern, Result};
 
@@ -71,7 +71,7 @@ fn read_cells(input: &mut Input, raster: &mut Raster) -> Result<()> {
     let cells = input.window(1).iter().map_while(|&byte| cell(byte)).inspect(|_| length += 1);
     raster.extend(cells.map(|alive| (alive.into(), 1)))?;
     input.advance(length);
-    if length > 0 || eat_markup(input) {
+    if length > 0 || input.eat_markup() {
         return Ok(());
     }
     // The older dblife format is the same, with counts.

@@ -78,7 +78,7 @@ impl Raster {
     }
 
     /// Adds groups of fewer than 64 cells to the row, each as its bits and its length.
-    #[inline]
+    #[inline(always)]
     pub fn extend(&mut self, groups: impl IntoIterator<Item = (u64, u32)>) -> Result<()> {
         let (mut word, mut filled) = (self.word, self.filled);
         for (bits, length) in groups {

@@ -69,17 +69,12 @@ fn skip_preamble(input: &mut Input) {
     }
 }
 
-/// The length of the mark around a forum's code block that `line` starts with, or 0.
-pub(super) fn markup_length(line: &[u8]) -> usize {
+/// The length of the mark that opens a forum's code block that `line` starts with, or 0.
+fn markup_length(line: &[u8]) -> usize {
     if line.starts_with(b"```") {
-        return if line.contains(&b'!') { 3 } else { line.len() };
+        return if line[3..].ends_with(b"```") { 3 } else { line.len() };
     }
-    ["[code]", "[/code]", "Code: Select all"].iter().find(|mark| starts_with(line, mark)).map_or(0, |mark| mark.len())
-}
-
-/// Consumes the mark that closes a forum's code block, if it comes next.
-pub(super) fn eat_markup(input: &mut Input) -> bool {
-    input.eat("```") || input.eat("[/code]")
+    ["[code]", "Code: Select all"].iter().find(|mark| starts_with(line, mark)).map_or(0, |mark| mark.len())
 }
 
 /// The lines within the lookahead, however the text happened to arrive.

@@ -8,6 +8,10 @@ const MOORE: usize = Table::FULL & !Table::CENTRE;
 const HEXAGONAL: usize = MOORE & !Table::bit(1, -1) & !Table::bit(-1, 1);
 const VON_NEUMANN: usize = HEXAGONAL & !Table::bit(-1, -1) & !Table::bit(1, 1);
 
+/// The neighbours, whether letters are needed, and the suffix, from the plainest spelling on.
+const SPELLINGS: [(usize, bool, &str); 4] =
+    [(MOORE, false, ""), (VON_NEUMANN, false, "V"), (HEXAGONAL, false, "H"), (MOORE, true, "")];
+
 const UNKNOWN: &str = "it is not a two-state rule on the 3 x 3 neighbourhood, such as B3/S23";
 
 /// For each number of neighbours, the set of letters under which a cell lives.
@@ -98,11 +102,11 @@ fn parse_conditions(mut text: &str, neighbours: usize) -> Result<Conditions, Str
 
 /// The canonical spelling, unless only a MAP can express the table.
 pub(super) fn spell(rule: &Table) -> Option<String> {
-    let by_counts = [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")].into_iter().find_map(|(neighbours, suffix)| {
+    let by_counts = SPELLINGS.into_iter().find_map(|(neighbours, has_letters, suffix)| {
         let mut conditions = [Conditions::default(); 2];
         for neighbourhood in (0..=Table::FULL).filter(|&neighbourhood| rule.next(neighbourhood)) {
             let (is_alive, count) = (neighbourhood & Table::CENTRE != 0, (neighbourhood & neighbours).count_ones());
-            let set = if neighbours == MOORE { bit(hensel::letter(neighbourhood)) } else { ANY };
+            let set = if has_letters { bit(hensel::letter(neighbourhood)) } else { ANY };
             conditions[usize::from(is_alive)][count as usize] |= set;
         }
         (table(neighbours, &conditions) == *rule).then(|| {

@@ -22,12 +22,30 @@ pub(crate) struct Builder {
     node_ids: HashTable<Id>,
 }
 
+fn leaf_hash(leaf: &Leaf) -> u64 {
+    let [a, b, c, d]: [u64; 4] = bytemuck::cast(*leaf);
+    hash_of(&(a, b, c, d))
+}
+
+fn node_hash([a, b, c, d]: [Id; 4]) -> u64 {
+    let pair = |a: Id, b: Id| u64::from(a.0) << 32 | u64::from(b.0);
+    hash_of(&(pair(a, b), pair(c, d)))
+}
+
 impl Builder {
+    /// A builder that need not grow for so many squares.
+    pub fn with_capacity(leaves: usize, nodes: usize) -> Builder {
+        let mut tree = Tree::default();
+        tree.leaves.reserve_exact(leaves);
+        tree.nodes.reserve_exact(nodes);
+        Builder { tree, leaf_ids: HashTable::with_capacity(leaves), node_ids: HashTable::with_capacity(nodes) }
+    }
+
     pub fn leaf(&mut self, leaf: Leaf) -> Id {
         if leaf == [0; 16] {
             return Id::EMPTY;
         }
-        let (tree, hash) = (&self.tree, |leaf: &Leaf| hash_of(&bytemuck::cast::<_, [u64; 4]>(*leaf)));
+        let (tree, hash) = (&self.tree, leaf_hash);
         let entry = self.leaf_ids.entry(hash(&leaf), |&id| *tree.leaf(id) == leaf, |&id| hash(tree.leaf(id)));
         *entry.or_insert_with(|| self.tree.push_leaf(leaf)).get()
     }
@@ -37,8 +55,7 @@ impl Builder {
         if children == [Id::EMPTY; 4] {
             return Id::EMPTY;
         }
-        let pair = |a: Id, b: Id| u64::from(a.0) << 32 | u64::from(b.0);
-        let (tree, hash) = (&self.tree, |[a, b, c, d]: [Id; 4]| hash_of(&(pair(a, b), pair(c, d))));
+        let (tree, hash) = (&self.tree, node_hash);
         let entry =
             self.node_ids.entry(hash(children), |&id| tree.children(id) == children, |&id| hash(tree.children(id)));
         *entry.or_insert_with(|| self.tree.push_node(children)).get()

@@ -1,10 +1,10 @@
 use std::io::{self, Read};
 
 use proptest::prelude::*;
-use sparselife::format::{builtin, builtin_names};
-use sparselife::{CancelHandle, Cell, Error, Rect, Rule};
+use sparselife::format::{Format, builtin, builtin_names};
+use sparselife::{CancelHandle, Cell, Error, Pattern, Rect, Rule};
 
-use crate::{GLIDER, cells, config, gzip, read, reader, set, try_read};
+use crate::{GLIDER, cells, config, gzip, read, reader, set, try_read, written};
 
 const GLIDERS: [&str; 9] = [
     "#N Glider\n#C caf\u{e9}\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
@@ -225,6 +225,15 @@ proptest! {
             at = if symbol == "$" { Cell::new(x, at.y + count) } else { Cell::new(at.x + count, at.y) };
         }
         prop_assert_eq!(read(text), (&expected).into());
+    }
+
+    #[test]
+    fn plain_macrocell_lines_are_read_as_spaced_ones_are(cells in prop::collection::vec(any::<(i16, i8)>(), 0..400)) {
+        let pattern = Pattern::from_iter(cells.into_iter().map(|(x, y)| (i64::from(x), i64::from(y))));
+        let text = written(&pattern, Format::Macrocell);
+        for spacing in [" ", "\t", " 0000", " 0000000"] {
+            prop_assert_eq!(&read(text.replace("#R B3/S23", "").replace(' ', spacing)), &pattern);
+        }
     }
 
     #[test]

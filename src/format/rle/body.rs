@@ -1,10 +1,10 @@
 //! The runs of an RLE or MCell file.
 
+use super::short_runs::ShortRuns;
 use crate::Result;
 use crate::format::input::{Input, blank_length};
 use crate::format::notes::Notes;
 use crate::format::raster::Raster;
-use crate::format::sniff::eat_markup;
 use crate::rule::States;
 use crate::tree::Tree;
 
@@ -16,40 +16,6 @@ pub(in crate::format) enum Dialect {
     /// Every state but 0 is alive.
     MCell,
 }
-
-/// What a byte adds to the row, by the one-digit count before it (0 for none): the cells as bits,
-/// shifted left by 4, and how many they are. In a soup no branch on the text can be predicted, so
-/// nearly all of it goes through this table, and only [`UNUSUAL`] bytes leave the loop.
-static SHORT_RUNS: [[u16; 256]; 10] = {
-    let mut table = [[UNUSUAL; 256]; 10];
-    let mut count = 0;
-    while count < 10 {
-        let length = if count == 0 { 1 } else { count as u16 };
-        table[count][b'b' as usize] = length;
-        table[count][b'.' as usize] = length;
-        table[count][b'o' as usize] = ((1 << length) - 1) << 4 | length;
-        if count > 0 {
-            table[0][b'0' as usize + count] = 0;
-        }
-        count += 1;
-    }
-    table[0][b'\n' as usize] = 0;
-    table[0][b' ' as usize] = 0;
-    table
-};
-
-const UNUSUAL: u16 = u16::MAX;
-
-/// The value of a digit, and 0 for any other byte.
-static DIGITS: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut digit = 0;
-    while digit < 10 {
-        table[(b'0' + digit) as usize] = digit;
-        digit += 1;
-    }
-    table
-};
 
 pub(in crate::format) struct Body {
     raster: Raster,
@@ -94,7 +60,7 @@ impl Body {
                 }
                 Some(b'\n') => input.advance(1),
                 Some(byte) => match blank_length(input.window(3)) {
-                    0 if matches!(byte, b'`' | b'[') && eat_markup(input) => return Ok(None),
+                    0 if matches!(byte, b'`' | b'[') && input.eat_markup() => return Ok(None),
                     0 => self.symbol(byte, input, notes)?,
                     length => input.advance(length),
                 },
@@ -103,17 +69,12 @@ impl Body {
     }
 
     fn short_runs(&mut self, input: &mut Input) -> Result<()> {
-        let (mut count, mut length) = (0, 0);
-        self.raster.extend(input.window(1).iter().map_while(|&byte| {
-            let run = SHORT_RUNS[count][usize::from(byte)];
-            if run == UNUSUAL {
-                return None;
-            }
-            (count, length) = (DIGITS[usize::from(byte)].into(), length + 1);
-            Some((u64::from(run >> 4), u32::from(run & 15)))
-        }))?;
+        let text = input.window(1);
+        let mut runs = ShortRuns::new(text);
+        self.raster.extend(&mut runs)?;
+        self.count = runs.pending_count();
+        let length = text.len() - runs.rest.len();
         input.advance(length);
-        self.count = (count > 0).then_some(count as u64);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Run-length encoding: `#` lines, a header, then runs such as `3o` and `2b`, with `$` between rows.
 
 mod body;
+mod short_runs;
 mod write;
 
 use num_bigint::BigInt;
@@ -11,7 +12,7 @@ pub(super) use write::write;
 use super::input::{Input, starts_with};
 use super::notes::{Notes, big_integer, eat_tag};
 use super::raster::Raster;
-use super::sniff::{consists_of, eat_markup, unindented};
+use super::sniff::{consists_of, unindented};
 use crate::rule::quoted;
 use crate::tree::Tree;
 use crate::{Error, Result};
@@ -65,7 +66,7 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Resul
         }
         if byte == b'#' {
             notes.tagged_comment(input);
-        } else if !eat_markup(input) {
+        } else if !input.eat_markup() {
             notes.comment(input, "");
         }
     }

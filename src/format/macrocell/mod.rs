@@ -1,0 +1,24 @@
+//! Macrocell: a quadtree, one square a line, numbered from 1 with children before their parents.
+//!
+//! A line is a picture of 8 x 8 cells, or `level nw ne sw se` with 0 for an empty quarter. In files
+//! with more states, level 1 lists four states. The last square is the root.
+
+mod read;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::write;
+
+use crate::tree::Leaf;
+
+/// Up to 8 x 8 cells: bit x of byte y is the cell in column x and row y.
+type Block = u64;
+
+fn join(quarters: [Block; 4]) -> Leaf {
+    let rows = quarters.map(Block::to_le_bytes);
+    std::array::from_fn(|y| u16::from_le_bytes([rows[y / 8 * 2][y % 8], rows[y / 8 * 2 + 1][y % 8]]))
+}
+
+fn split(leaf: &Leaf) -> [Block; 4] {
+    std::array::from_fn(|q| Block::from_le_bytes(std::array::from_fn(|y| leaf[q / 2 * 8 + y].to_le_bytes()[q % 2])))
+}

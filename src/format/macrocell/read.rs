@@ -1,0 +1,211 @@
+//! Reads and checks every line first, so that the tree is then built in tables of the right size.
+
+use super::{Block, join};
+use crate::format::input::Input;
+use crate::format::notes::{Notes, eat_tag};
+use crate::tree::{Builder, Id, LEAF_LEVEL, MAX_LEVEL, Tree, Y_OFFSET};
+use crate::{Cell, Error, Result};
+
+const BLOCK_LEVEL: u32 = 3;
+
+/// The squares of a file by their numbers, from the empty square 0 on.
+struct Squares {
+    levels: Vec<u16>,
+    /// Up to [`BLOCK_LEVEL`], the two halves of a [`Block`]. Above it, the numbers of the quarters.
+    contents: Vec<[u32; 4]>,
+}
+
+pub(in crate::format) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Result<Tree> {
+    input.skip_space();
+    input.skip_line();
+    let mut squares = Squares { levels: vec![0], contents: vec![[0; 4]] };
+    loop {
+        if squares.levels.len() >= (budget / Squares::BYTES_EACH).min(1 << 30) {
+            return Err(Error::OutOfMemory { budget });
+        }
+        if let Some((level, quarters, length)) = plain_node(input.window(PLAIN_LINE))
+            && quarters.iter().fold(true, |all, &number| all & squares.fits(number, level))
+        {
+            squares.push_node(level, quarters);
+            input.advance(length);
+            continue;
+        }
+        match input.skip_space() {
+            None => return squares.into_tree(budget),
+            Some(b'#') => hash_line(input, notes)?,
+            Some(b'0'..=b'9') => squares.read_node(input, notes)?,
+            Some(b'.' | b'*' | b'$') => squares.push_block(BLOCK_LEVEL, read_block(input)?),
+            _ if input.eat_markup() => {}
+            _ => return Err(input.expected("a picture of `.`, `*` and `$`, or a level and four quarters")),
+        }
+        input.eat("\n");
+    }
+}
+
+fn hash_line(input: &mut Input, notes: &mut Notes) -> Result<()> {
+    if eat_tag(input, "#R") {
+        input.parse_line(|rule| notes.set_rule(rule))?;
+    } else if eat_tag(input, "#G") {
+        input.parse_line(|generation| notes.set_generation(generation))?;
+    } else if eat_tag(input, "#FRAMES") || eat_tag(input, "#FRAME") {
+        input.skip_line();
+    } else {
+        notes.tagged_comment(input);
+    }
+    Ok(())
+}
+
+fn read_block(input: &mut Input) -> Result<Block> {
+    /// Eight full rows, and one byte to tell that there is more.
+    const LONGEST: usize = 8 * 9 + 1;
+    let (mut block, mut x, mut y, mut length) = (0, 0u32, 0u32, 0);
+    for &byte in input.window(LONGEST) {
+        let (is_alive, is_row_end) = (byte == b'*', byte == b'$');
+        if !(is_alive | is_row_end | (byte == b'.')) {
+            break;
+        }
+        if is_alive & ((x | y) >= 8) {
+            input.advance(length);
+            return Err(input.error("this cell lies outside its square of 8 x 8"));
+        }
+        block |= Block::from(is_alive).wrapping_shl(8 * y + x);
+        (x, y, length) = ((x + 1) * u32::from(!is_row_end), y + u32::from(is_row_end), length + 1);
+    }
+    input.advance(length);
+    input.expect_line_end()?;
+    Ok(block)
+}
+
+/// Room for five numbers of up to eight digits, each with the byte after it.
+const PLAIN_LINE: usize = 45;
+
+/// The level, quarters and length of a node's line, if it is written as programs write it. Nearly
+/// all of a large file is, and this takes no branch on the length of a number.
+#[inline]
+fn plain_node(text: &[u8]) -> Option<(u32, [u32; 4], usize)> {
+    let text = text.first_chunk::<PLAIN_LINE>()?;
+    let (mut numbers, mut length) = ([0; 5], 0);
+    for (number, separator) in numbers.iter_mut().zip(b"    \n") {
+        let digits;
+        (*number, digits) = leading_number(*text[length..].first_chunk()?)?;
+        length += digits + 1;
+        if text[length - 1] != *separator {
+            return None;
+        }
+    }
+    let [level, quarters @ ..] = numbers;
+    (2..=MAX_LEVEL).contains(&level).then_some((level, quarters, length))
+}
+
+/// The value and the length of the digits that eight bytes start with, all taken at once.
+#[inline]
+fn leading_number(bytes: [u8; 8]) -> Option<(u32, usize)> {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let values = u64::from_le_bytes(bytes) ^ (EACH_BYTE * u64::from(b'0'));
+    let above_nine = (values.wrapping_add(EACH_BYTE * (128 - 10)) | values) & (EACH_BYTE * 128);
+    let length = above_nine.trailing_zeros() / 8;
+    // Shift zeros in before the digits, then merge neighbours into numbers of two, four and eight digits.
+    let ones = values.checked_shl(64 - 8 * length)?;
+    let twos = (ones.wrapping_mul(10) + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul(100) + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours.wrapping_mul(10_000) + (fours >> 32)) as u32, length as usize))
+}
+
+impl Squares {
+    /// A square's level and contents, its place in the tree, and its room in the builder's tables.
+    const BYTES_EACH: usize = 2 + 16 + 4 + 12;
+
+    /// Whether square `number` can be a quarter of a node of this level.
+    #[inline]
+    fn fits(&self, number: u32, level: u32) -> bool {
+        self.levels.get(number as usize).is_some_and(|&found| (u32::from(found) + 1 == level) | (number == 0))
+    }
+
+    fn block(&self, number: u32) -> Block {
+        let [low, high, ..] = self.contents[number as usize];
+        Block::from(low) | Block::from(high) << 32
+    }
+
+    fn push_block(&mut self, level: u32, block: Block) {
+        self.levels.push(level as u16);
+        self.contents.push([block as u32, (block >> 32) as u32, 0, 0]);
+    }
+
+    #[inline]
+    fn push_node(&mut self, level: u32, quarters: [u32; 4]) {
+        if level > BLOCK_LEVEL {
+            self.levels.push(level as u16);
+            self.contents.push(quarters);
+        } else {
+            let blocks = quarters.map(|quarter| if level == 1 { quarter.into() } else { self.block(quarter) });
+            let ([nw, ne, sw, se], half) = (blocks, 1 << (level - 1));
+            self.push_block(level, nw | ne << half | (sw | se << half) << (8 * half));
+        }
+    }
+
+    /// Reads a node's line however it is spaced, or says what is wrong with it.
+    fn read_node(&mut self, input: &mut Input, notes: &mut Notes) -> Result<()> {
+        let (level, length) = input.peek_number("a level")?;
+        let Ok(level @ 1..=MAX_LEVEL) = u32::try_from(level) else {
+            return Err(input.error(format!("level {level} is outside the limits, 1 to {MAX_LEVEL}")));
+        };
+        input.advance(length);
+        let mut quarters = [0; 4];
+        for quarter in &mut quarters {
+            input.skip_blanks();
+            let (number, length) = input.peek_number("the number of a quarter")?;
+            let checked = if level == 1 {
+                let no_such_state = |notes: &Notes| format!("the file's rule, {}, has no state {number}", notes.rule);
+                notes.is_alive(number).map(u32::from).ok_or_else(|| no_such_state(notes))
+            } else {
+                self.check_quarter(number, level)
+            };
+            *quarter = checked.map_err(|message| input.error(message))?;
+            input.advance(length);
+        }
+        self.push_node(level, quarters);
+        input.expect_line_end()
+    }
+
+    fn check_quarter(&self, number: u64, level: u32) -> Result<u32, String> {
+        if number >= self.levels.len() as u64 {
+            return Err(format!("square {number} has not been defined yet"));
+        }
+        if !self.fits(number as u32, level) {
+            let (found, wanted) = (self.levels[number as usize], level - 1);
+            return Err(format!("square {number} is of level {found}, but this quarter needs {wanted}"));
+        }
+        Ok(number as u32)
+    }
+
+    fn into_tree(self, budget: usize) -> Result<Tree> {
+        let (root, level) = (self.levels.len() - 1, u32::from(self.levels[self.levels.len() - 1]));
+        let leaf = |quarters: [u32; 4]| join(quarters.map(|quarter| self.block(quarter)));
+        if level <= LEAF_LEVEL {
+            // So small a root lies across four of our leaves.
+            let rows = leaf(if level == LEAF_LEVEL { self.contents[root] } else { [root as u32, 0, 0, 0] });
+            let half = 1 << level >> 1;
+            let cells = (0..256).filter(|&i| rows[i as usize / 16] >> (i % 16) & 1 == 1);
+            return Ok(cells.map(|i| Cell::new(i % 16 - half, i / 16 - half + Y_OFFSET as i64)).collect());
+        }
+
+        let count = |wanted: fn(u32) -> bool| self.levels.iter().filter(|&&level| wanted(level.into())).count();
+        let mut builder = Builder::with_capacity(count(|level| level == LEAF_LEVEL), count(|level| level > LEAF_LEVEL));
+        let mut ids = vec![Id::EMPTY; self.levels.len()];
+        let room = budget.saturating_sub(ids.len() * Squares::BYTES_EACH);
+        for (number, (&level, &quarters)) in self.levels.iter().zip(&self.contents).enumerate() {
+            ids[number] = match level.into() {
+                ..LEAF_LEVEL => continue,
+                LEAF_LEVEL => builder.leaf(leaf(quarters)),
+                _ => builder.node(quarters.map(|quarter| ids[quarter as usize])),
+            };
+            if builder.squares().memory() > room {
+                return Err(Error::OutOfMemory { budget });
+            }
+        }
+        let root = ids[root];
+        drop((self, ids));
+        builder.check(budget)?;
+        Ok(builder.finish(root, level))
+    }
+}
