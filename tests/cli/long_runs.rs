@@ -85,6 +85,14 @@ fn checkpoints_advance_and_survive_a_kill() {
 }
 
 #[test]
+fn a_run_that_outgrows_its_memory_saves_the_generation_that_it_names() {
+    let folder = Folder::new();
+    let message = folder.fails(&format!("{ENDLESS} --memory 1MiB --checkpoint saved.mc"), 1, "memory budget");
+    assert!(message.contains(&format!("stopped at generation {}:", saved_generation(&folder))), "{message}");
+    assert_resumes_like_an_unbroken_run(&folder);
+}
+
+#[test]
 fn a_full_disk_leaves_the_previous_checkpoint_whole() {
     let folder = Folder::new();
     folder.ok("run acorn --rule B2/S -g 1 --checkpoint saved.mc");

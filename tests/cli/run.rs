@@ -21,6 +21,13 @@ fn reports_as_text_and_as_json() {
 }
 
 #[test]
+fn huge_generations_are_exact() {
+    let report = &objects(&Folder::new().ok("run gosper-gun -g 3e30 --simd portable --json"))[0];
+    assert_eq!(report["generation"], format!("3{}", "0".repeat(30)));
+    assert_eq!(report["population"], format!("5{}36", "0".repeat(27)));
+}
+
+#[test]
 fn every_reports_the_start_each_interval_and_the_end_once() {
     for (goal, expected) in [(10, &["0", "4", "8", "10"][..]), (8, &["0", "4", "8"]), (0, &["0"])] {
         let reports = objects(&Folder::new().ok(&format!("run glider -g {goal} --every 4 --json")));

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use sparselife::format::{Format, Reader};
-use sparselife::{BigUint, Bounds, Engine, Options, Rule, Universe};
+use sparselife::{BigUint, Bounds, Engine, Options, Rule, Simd, Universe};
 
 use crate::checkpoint::{Checkpoint, shell_word};
 use crate::files::{self, Destination};
@@ -55,6 +55,10 @@ pub struct Args {
     /// Force one engine
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = engines())]
     engine: Engine,
+
+    /// Force one set of vector instructions: portable, neon, avx2 or avx512 [default: the CPU's fastest]
+    #[arg(long, value_name = "NAME")]
+    simd: Option<Simd>,
 
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
@@ -137,6 +141,9 @@ fn start(args: &Args) -> Result<(Universe, Signals)> {
     }
     if let Some(threads) = args.threads {
         options = options.threads(threads.into());
+    }
+    if let Some(simd) = args.simd {
+        options = options.simd(simd);
     }
     if args.checkpoint.is_some() {
         options = options.step_time(args.checkpoint_every);
