@@ -146,7 +146,8 @@ fn start(args: &Args) -> Result<(Universe, Signals)> {
         options = options.simd(simd);
     }
     if args.checkpoint.is_some() {
-        options = options.step_time(args.checkpoint_every);
+        // A checkpoint that falls due must wait for the end of the step.
+        options = options.step_time(args.checkpoint_every / 2);
     }
     let (mut pattern, _) = files::load(&args.pattern, reader)?;
     if let Some(rule) = &args.rule {
