@@ -77,7 +77,12 @@ fn start(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
         .make_in(folder(&target), |path| File::create_new(path))?
         .into_parts();
     if let Some(old) = old {
-        // Some file systems have no permissions to set.
+        // Not everyone may give a file away, and some file systems have no permissions to set.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+        }
         let _ = file.set_permissions(old.permissions());
     }
     Ok((file, Some((temporary, target))))

@@ -250,7 +250,7 @@ struct Gunzip<R> {
 }
 
 impl<R: Read> Gunzip<R> {
-    const ALWAYS_ALLOWED: u64 = 1 << 30;
+    const ALWAYS_ALLOWED: u64 = 256 << 20;
     const MAX_RATIO: u64 = 100;
 
     fn new(packed: R) -> Gunzip<R> {
@@ -269,7 +269,7 @@ impl<R: Read> Read for Gunzip<R> {
         self.unpacked += count as u64;
         let packed = u64::MAX - self.decoder.get_ref().limit();
         if self.unpacked > Self::ALWAYS_ALLOWED && self.unpacked / Self::MAX_RATIO > packed {
-            let message = "the gzip data unpacks to over 1 GiB and over 100 times its size; unpack it first to read it";
+            let message = "the gzip data unpacks to over 256 MiB and 100 times its size; unpack it first to read it";
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
         Ok(count)

@@ -1,6 +1,6 @@
 //! MCell's files: `#KEY value` lines, of which the `#L` lines join into one body of runs.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::input::Input;
 use super::notes::{Notes, eat_tag};
@@ -40,8 +40,9 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Resul
     let tree = body.finish()?;
     let Some((width, height)) = board else { return Ok(tree) };
     let grid = Topology::parse(&format!("{}{width},{height}", if wraps { 'T' } else { 'P' }));
-    notes.rule = Rule::from_parts(*notes.rule.table(), grid.map_err(|reason| Error::Invalid(reason.into()))?);
-    if notes.rule.topology().is_some() { centred(&tree, budget) } else { Ok(tree) }
+    let Some(grid) = grid.map_err(|reason| Error::Invalid(reason.into()))? else { return Ok(tree) };
+    notes.rule = Rule::from_parts(*notes.rule.table(), Some(grid));
+    centred(&tree, grid, budget)
 }
 
 fn check_game(game: &str) -> Result<()> {
@@ -57,13 +58,16 @@ fn board_size(text: &str) -> Result<(u32, u32)> {
     size.ok_or_else(|| Error::Invalid(format!("{} is not a board size such as 100x80", quoted(text))))
 }
 
-/// Centres the box from (0, 0) to the last column and row, as Golly does on a board.
-fn centred(tree: &Tree, budget: usize) -> Result<Tree> {
+/// Moves the cells from the grid's corner by half the room that they leave, as MCell and Golly do.
+fn centred(tree: &Tree, grid: Topology, budget: usize) -> Result<Tree> {
     let Some(bounds) = tree.bounds() else { return Ok(Tree::default()) };
     check_size("MCell", &tree.population(), 30, "live cells")?;
     runs::check("MCell", tree)?;
-    let moved = |start: BigInt, length: BigInt| &start - (&start + length) / 2;
-    let (left, top) = (moved(bounds.x, bounds.width.into()), moved(bounds.y, bounds.height.into()));
+    let moved = |start: BigInt, length: BigUint, side: i64| {
+        let room = (BigInt::from(side + 1) - BigInt::from(length)).max(BigInt::ZERO);
+        start - side / 2 + room / 2u8
+    };
+    let (left, top) = (moved(bounds.x, bounds.width, grid.width), moved(bounds.y, bounds.height, grid.height));
     let mut raster = Raster::new(left, top, budget.saturating_sub(tree.memory()));
     let (mut x, mut y) = (0, 0);
     runs::for_each(tree, |run| {

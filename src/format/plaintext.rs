@@ -28,7 +28,7 @@ pub(super) fn cell(byte: u8) -> Option<bool> {
 pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Result<Tree> {
     let margin = margin_of_blank_picture(input);
     let (mut raster, mut blanks) = (Raster::new(0.into(), 0.into(), budget), 0);
-    let mut at_line_start = true;
+    let (mut at_line_start, mut has_rows) = (true, false);
     while let Some(byte) = input.peek() {
         match byte {
             b'\n' => {
@@ -39,7 +39,8 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Resul
                 input.advance(1);
                 notes.comment(input, "");
             }
-            b'#' if at_line_start => notes.tagged_comment(input),
+            // Among the rows, `#` is more likely meant as a cell.
+            b'#' if !has_rows => notes.tagged_comment(input),
             _ if let length @ 1.. = blank_length(input.window(3)) => {
                 blanks += 1;
                 raster.run(false, margin.is_some_and(|margin| blanks > margin).into())?;
@@ -48,7 +49,7 @@ pub(super) fn read(input: &mut Input, notes: &mut Notes, budget: usize) -> Resul
             }
             _ => {
                 read_cells(input, &mut raster)?;
-                at_line_start = false;
+                (at_line_start, has_rows) = (false, true);
                 continue;
             }
         }
@@ -76,7 +77,7 @@ fn read_cells(input: &mut Input, raster: &mut Raster) -> Result<()> {
     }
     // The older dblife format is the same, with counts.
     let (count, length) = input.peek_number("`.` or `O`")?;
-    let Some(alive) = input.window(length + 1).get(length).copied().and_then(cell) else {
+    let Some(alive) = input.window(length + 1).get(length).copied().and_then(cell).filter(|_| count > 1) else {
         return Err(input.expected("`.` or `O`"));
     };
     input.advance(length + 1);

@@ -42,6 +42,7 @@ pub(super) fn sniff(input: &mut Input) -> Result<Kind> {
     };
     let hint = match first {
         [b'<', ..] => "this is a web page, not a pattern; save the pattern's own text",
+        _ if data.is_some_and(|line| line.contains(&0x1b)) => "the text holds a terminal's colour codes; remove them",
         _ if first.contains(&0) => "this is not a pattern: it is binary, or UTF-16 without a byte-order mark",
         _ => "this is not a pattern in RLE, macrocell, plaintext, Life 1.05, Life 1.06, MCell or a JSON matrix",
     };
@@ -77,10 +78,15 @@ fn markup_length(line: &[u8]) -> usize {
     ["[code]", "Code: Select all"].iter().find(|mark| starts_with(line, mark)).map_or(0, |mark| mark.len())
 }
 
-/// The lines within the lookahead, however the text happened to arrive.
+/// The lines within the lookahead, however the text happened to arrive, less a stub of the next.
 pub(super) fn lines_ahead<'a>(input: &'a mut Input) -> impl Iterator<Item = &'a [u8]> + Clone {
-    let text = input.window(LOOKAHEAD);
-    text[..text.len().min(LOOKAHEAD)].split(|&byte| byte == b'\n')
+    const MISLEADING_FRAGMENT: usize = 256;
+    let mut text = input.window(LOOKAHEAD);
+    if text.len() >= LOOKAHEAD {
+        let fragment = text[..LOOKAHEAD].iter().rev().take(MISLEADING_FRAGMENT).position(|&byte| byte == b'\n');
+        text = &text[..LOOKAHEAD - fragment.unwrap_or(0)];
+    }
+    text.split(|&byte| byte == b'\n')
 }
 
 pub(super) fn unindented(mut line: &[u8]) -> &[u8] {

@@ -101,3 +101,10 @@ fn huge_comments_are_cut_short_and_never_become_cells() {
         assert!(loaded.warnings[0].contains("cut short"));
     }
 }
+
+#[test]
+fn gzip_that_hides_gigabytes_is_refused() {
+    let megabyte = gzip(&vec![b' '; 1 << 20]);
+    let bomb = [gzip(b"x = 1, y = 1\n"), megabyte.repeat(2048)].concat();
+    assert!(try_read(bomb).unwrap_err().to_string().contains("unpacks to over"));
+}

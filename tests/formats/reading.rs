@@ -61,6 +61,14 @@ fn however_a_file_was_saved_it_gives_the_clean_result() {
 }
 
 #[test]
+fn the_header_may_start_anywhere_in_the_buffer() {
+    for length in (65_510..65_540).chain(131_030..131_080) {
+        let (first, second) = ("c".repeat(length / 2), "c".repeat(length - length / 2));
+        assert_eq!(cells(format!("#C {first}\n#C {second}\nx = 3, y = 3\r\nbo$2bo$3o!")), set(GLIDER), "{length}");
+    }
+}
+
+#[test]
 fn gliders_as_people_type_them() {
     for text in [
         "x=3,y=3\nbo$2bo$3o",
@@ -69,6 +77,7 @@ fn gliders_as_people_type_them() {
         "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
         "#P 5 5\n#R -1 -1\n#r 23/3\nx = 0, y = 0\nbx$\n#C between\n2by$3o!",
         "#Life is good\nx = 3, y = 3\n.A$2.A$3A!",
+        "x = 3, y = 3, rule = B3/S23 #C on one line\nbo$2bo$3o!",
         "#C no header\nbo$2bo$3o",
         "x = 3, y = 3, rule = LifeHistory\nBAB$2BC$2AE!",
         "x = 3, y = 3, rule = LifeSuper\nXpA$2.G$3I!",
@@ -92,6 +101,10 @@ fn an_error_gives_its_place_and_cause() {
     for (text, place, cause) in [
         ("hello there", "1:1", "not a pattern"),
         ("# Title\n\ntoy story", "3:1", "not a pattern"),
+        ("Bob", "1:1", "not a pattern"),
+        ("1. 2. 3.", "1:1", "not a pattern"),
+        ("...\n###\n...", "2:1", "'#'"),
+        ("!Name\n.0.", "2:2", "'0'"),
         ("010\n001\n111", "1:1", "not a pattern"),
         ("<!DOCTYPE html>\n<pre>x = 1, y = 1\no!</pre>", "1:1", "web page"),
         ("x\0 \0=\0", "1:1", "UTF-16"),
@@ -161,10 +174,12 @@ fn patterns_lie_where_golly_puts_them() {
         ("[M2]\n*$\n4 1 0 0 0", -8, -7),
         ("[M2]\n*$", -4, -3),
         ("!\n\n\n.O", 1, 2),
+        ("#MCell 4.00\n#BOARD 10x8\n#L 2$3.A", 3, 2),
         ("#Life 1.05\n#P -3 4\n.\n\n.*", -2, 5),
     ] {
         assert_eq!(cells(text), set([(x, y)]), "{text}");
     }
+    assert_eq!(cells("#MCell 4.00\n#BOARD 10x9\n#L 2A$A"), set([(-1, 0), (0, 0), (-1, 1)]));
     let board = read("#MCell 4.00\n#GAME Life\n#RULE 23/3\n#BOARD 10x8\n#WRAP 1\n#L .A$2.B$3A");
     assert_eq!(board.to_cell_set().unwrap(), set(GLIDER).shifted(-1, -1).unwrap());
     assert_eq!(board.rule().to_string(), "B3/S23:T10,8");

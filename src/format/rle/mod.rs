@@ -25,7 +25,8 @@ pub(super) fn is_header(line: &[u8]) -> bool {
 /// Whether a line is runs, and could hardly be anything else.
 pub(super) fn is_body(line: &[u8]) -> bool {
     let runs = line.split(|&byte| byte == b'!').next().unwrap_or(line);
-    consists_of(runs, |byte| b"0123456789boBO.A$".contains(&byte)) && !consists_of(line, |byte| byte.is_ascii_digit())
+    let has_any = |bytes: &[u8]| line.iter().any(|byte| bytes.contains(byte));
+    consists_of(runs, |byte| b"0123456789boBO.A$".contains(&byte)) && has_any(b"boBOA$") && has_any(b"123456789$!")
 }
 
 #[derive(Default)]
@@ -78,7 +79,7 @@ impl Header {
         if eat_tag(input, "#CXRLE") {
             return input.parse_line(|line| self.extension(line, notes));
         }
-        // `#r` is a rule, while `#R` and `#P` are a corner that Golly ignores.
+        // `#R` and `#P` with numbers are a corner, which Golly ignores.
         let line = String::from_utf8_lossy(input.peek_line()).into_owned();
         let is_corner = |rest: &str| rest.split_whitespace().all(|word| word.parse::<i64>().is_ok());
         match line.split_once([' ', '\t']) {
@@ -110,9 +111,9 @@ impl Header {
 
     fn fields(&mut self, input: &mut Input, notes: &mut Notes) -> Result<()> {
         self.is_present = true;
-        // Where a paste has lost its line breaks, the runs follow on the same line.
+        // Where a paste has lost its line breaks, runs or a comment follow on the same line.
         let mut line = input.peek_line();
-        if let Some(mark) = line.iter().position(|byte| b"$!".contains(byte)) {
+        if let Some(mark) = line.iter().position(|byte| b"$!#".contains(byte)) {
             line = &line[..line[..mark].iter().rposition(u8::is_ascii_whitespace).unwrap_or(line.len())];
         }
         let (length, line) = (line.len(), String::from_utf8_lossy(line).into_owned());
