@@ -104,7 +104,7 @@ proptest! {
         cells.iter().for_each(|&(x, y)| *counts.entry((x >> out, (y - 1) >> out)).or_default() += 1.0);
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let count = counts.get(&((left + i64::from(x)) >> magnified, (top + i64::from(y)) >> magnified));
-            let shade = count.map_or(0.0, |count| 112.0 + 143.0 * (count / 4f32.powi(out)).sqrt());
+            let shade = count.map_or(0.0, |count| 112.0 + 143.0 * (count / 4f32.powi(out)).sqrt().sqrt());
             prop_assert_eq!(picture.shade(x, y), shade as u8);
         }
     }

@@ -17,7 +17,7 @@ const PRODUCT_CELLS: u64 = 200;
 pub(super) fn machine_period(pattern: &Pattern, period: u64, physics: &Physics, options: &Options) -> Result<u64> {
     let mut is_product = HashMap::<Shape, bool>::default();
     let mut machinery = |universe: &Universe| -> Result<HashSet<Shape>> {
-        let cells = Shape::of(&universe.pattern()).map(|shape| shape.cells().collect()).unwrap_or_default();
+        let cells = Shape::to_split(&universe.pattern()).map(|shape| shape.cells().collect()).unwrap_or_default();
         let mut shapes = HashSet::default();
         for cluster in components(cells, within_reach) {
             let shape = Shape::placed(cluster).0;

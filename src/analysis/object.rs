@@ -8,7 +8,10 @@ use crate::tree::{Window, Y_OFFSET, ones};
 use crate::{Cell, CellSet, Pattern, Rect, Result};
 
 /// The most cells that are ever listed one by one.
-const MAX_CELLS: u64 = 1 << 23;
+pub(super) const MAX_CELLS: u64 = 1 << 24;
+
+/// The most cells that are split into objects, which takes some hundred bytes for each.
+const MAX_SPLIT_CELLS: u64 = 1 << 21;
 
 /// The widest list of cells. It leaves room to step and compare them without overflow.
 const MAX_SIDE: u64 = 1 << 60;
@@ -43,6 +46,11 @@ impl Shape {
         });
         cells.sort_unstable();
         Some(Shape(cells))
+    }
+
+    /// The shape of a pattern that is small enough to split into objects.
+    pub fn to_split(pattern: &Pattern) -> Option<Shape> {
+        (pattern.population() <= MAX_SPLIT_CELLS.into()).then(|| Shape::of(pattern))?
     }
 
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + Clone + '_ {

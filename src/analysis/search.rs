@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::apgcode::Spelling;
 use super::ash::Ash;
-use super::object::{Motion, Object, Shape};
+use super::object::{MAX_CELLS, Motion, Object, Shape};
 use super::physics::Physics;
 use super::trend::{Trend, low_bits};
 use super::{Apgcode, Identity, Kind, census, growth};
@@ -55,19 +55,21 @@ impl Identifier {
     pub fn identify(&self, pattern: &Pattern) -> Result<Identity> {
         let memory = self.memory.unwrap_or_else(default_memory);
         // Only the generation's parity matters, and on the plane the place does not.
-        let shape = Shape::of(pattern);
+        let is_far = pattern.bounds().is_some_and(|bounds| bounds.x.bits().max(bounds.y.bits()) > 30);
+        let moved = (is_far && pattern.rule().topology().is_none()).then(|| Shape::of(pattern)).flatten();
+        let start = moved.map_or_else(|| pattern.clone(), |shape| Pattern::from_iter(shape.cells()));
+        let suits_tiles = start.population() <= MAX_CELLS.into()
+            && start.bounds().is_none_or(|bounds| {
+                bounds.x.bits().max(bounds.y.bits()).max((bounds.width + bounds.height).bits()) <= 31
+            });
         let parity = u64::from(pattern.generation().bit(0));
-        let start = match &shape {
-            Some(shape) if pattern.rule().topology().is_none() => Pattern::from_iter(shape.cells()),
-            _ => pattern.clone(),
-        };
         // Two universes live at a time, beside the snapshots and the populations.
         let leaping = Options::new().threads(1).memory(memory / 3).cancel_handle(self.cancel.clone());
         let search = Search {
             start: start.with_rule(pattern.rule().clone()).with_generation(parity.into()),
             origin: pattern.generation(),
             physics: Physics::new(pattern.rule(), self.cancel.clone()),
-            stepping: leaping.clone().engine(if shape.is_some() { Engine::Tiles } else { Engine::Auto }),
+            stepping: leaping.clone().engine(if suits_tiles { Engine::Tiles } else { Engine::Auto }),
             leaping,
             limit: self.limit.unwrap_or(DEFAULT_LIMIT),
             populations: Vec::new(),
@@ -216,7 +218,7 @@ impl Search<'_> {
             return Ok(None);
         }
         let pattern = self.on_beat(pattern)?;
-        let Some(shape) = Shape::of(&pattern) else { return Ok(None) };
+        let Some(shape) = Shape::to_split(&pattern) else { return Ok(None) };
         let Some(ash) = Ash::find(&shape, &self.physics, &self.stepping, max_period.min(self.limit))? else {
             return Ok(None);
         };
@@ -262,7 +264,7 @@ impl Search<'_> {
         let mut identity = self.identity(kind, self.age_of(&first), first.population());
         (identity.period, identity.displacement) = (Some(period), Some((dx, dy)));
         let even = self.on_beat(&first)?;
-        let small = Shape::of(&even).filter(|shape| shape.population().saturating_mul(period) <= CENSUS_WORK);
+        let small = Shape::to_split(&even).filter(|shape| shape.population().saturating_mul(period) <= CENSUS_WORK);
         // Codes and the census speak of the plane, where an object from a bounded grid may fare otherwise.
         let is_free = match &small {
             _ if even.rule().topology().is_none() => true,

@@ -30,7 +30,8 @@ impl Picture {
         let mut shades = vec![0; width as usize * height as usize];
         let mut paint = |x: i128, y: i128, density: f32| {
             if (0..width.into()).contains(&x) && (0..height.into()).contains(&y) {
-                let shade = f32::from(Picture::FAINTEST) + f32::from(255 - Picture::FAINTEST) * density.sqrt();
+                // Most of Life is below a density of 5%. The fourth root gives that range half of the shades.
+                let shade = f32::from(Picture::FAINTEST) + f32::from(255 - Picture::FAINTEST) * density.sqrt().sqrt();
                 shades[y as usize * width as usize + x as usize] = shade as u8;
             }
         };
