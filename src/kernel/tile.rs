@@ -42,7 +42,7 @@ impl Tile {
     }
 
     pub fn population(&self) -> u32 {
-        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
+        if self.is_empty() { 0 } else { self.0.as_flattened().iter().map(|row| row.count_ones()).sum() }
     }
 
     /// The tile with these quarters: NW, NE, SW, SE.
