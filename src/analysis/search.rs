@@ -16,6 +16,8 @@ const DEFAULT_LIMIT: u64 = 100_000;
 /// ...or once the populations of all generations add up to this, each counting for at most `HUGE`.
 const DEFAULT_WORK: u64 = 1 << 32;
 const HUGE: u64 = 1 << 24;
+/// Single generations are slow for a pattern that tiles cannot hold.
+const DEFAULT_LIMIT_IF_VAST: u64 = 1000;
 
 /// The most cells times generations that a census, which steps cell by cell, is taken of unasked.
 const CENSUS_WORK: u64 = 1 << 24;
@@ -36,7 +38,8 @@ impl Identifier {
 
     /// Answers [`Kind::Unknown`] after this many generations.
     ///
-    /// The default is 100,000, or fewer once the populations so far add up to 2^32.
+    /// The default is 100,000, or fewer once the populations so far add up to 2^32. It is at most 1000
+    /// for a pattern of over 2^24 cells, or whose width and height add up to 2^61.
     pub fn limit(self, generations: u64) -> Identifier {
         Identifier { limit: Some(generations), ..self }
     }
@@ -58,10 +61,9 @@ impl Identifier {
         let is_far = pattern.bounds().is_some_and(|bounds| bounds.x.bits().max(bounds.y.bits()) > 30);
         let moved = (is_far && pattern.rule().topology().is_none()).then(|| Shape::of(pattern)).flatten();
         let start = moved.map_or_else(|| pattern.clone(), |shape| Pattern::from_iter(shape.cells()));
-        let suits_tiles = start.population() <= MAX_CELLS.into()
-            && start.bounds().is_none_or(|bounds| {
-                bounds.x.bits().max(bounds.y.bits()).max((bounds.width + bounds.height).bits()) <= 31
-            });
+        let is_near =
+            |bounds: Bounds| bounds.x.bits().max(bounds.y.bits()).max((bounds.width + bounds.height).bits()) <= 61;
+        let suits_tiles = start.population() <= MAX_CELLS.into() && start.bounds().is_none_or(is_near);
         let parity = u64::from(pattern.generation().bit(0));
         // Two universes live at a time, beside the snapshots and the populations.
         let leaping = Options::new().threads(1).memory(memory / 3).cancel_handle(self.cancel.clone());
@@ -71,7 +73,7 @@ impl Identifier {
             physics: Physics::new(pattern.rule(), self.cancel.clone()),
             stepping: leaping.clone().engine(if suits_tiles { Engine::Tiles } else { Engine::Auto }),
             leaping,
-            limit: self.limit.unwrap_or(DEFAULT_LIMIT),
+            limit: self.limit.unwrap_or(if suits_tiles { DEFAULT_LIMIT } else { DEFAULT_LIMIT_IF_VAST }),
             populations: Vec::new(),
             refuted: None,
         };
