@@ -61,8 +61,9 @@ fn board_size(text: &str) -> Result<(u32, u32)> {
 /// Moves the cells from the grid's corner by half the room that they leave, as MCell and Golly do.
 fn centred(tree: &Tree, grid: Topology, budget: usize) -> Result<Tree> {
     let Some(bounds) = tree.bounds() else { return Ok(Tree::default()) };
-    check_size("MCell", &tree.population(), 30, "live cells")?;
-    runs::check("MCell", tree)?;
+    // Moving visits every cell, and a few bytes can describe very many.
+    check_size("an MCell board", (&bounds.width).max(&bounds.height), 20, "cells across")?;
+    check_size("an MCell board", &tree.population(), 26, "live cells")?;
     let moved = |start: BigInt, length: BigUint, side: i64| {
         let room = (BigInt::from(side + 1) - BigInt::from(length)).max(BigInt::ZERO);
         start - side / 2 + room / 2u8
