@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
 
 use crate::hash::{HashMap, HashSet};
-use crate::rule::Table;
+use crate::rule::{Images, Table};
 use crate::{Cell, Error, Rect, Result, Rule, Symmetry};
 
 /// A set of live cells on a board with no border.
@@ -43,11 +43,12 @@ impl CellSet {
         // Across the edges of a bounded grid, cells are neighbours through their images.
         let (topology, mut images) = (rule.topology(), Vec::new());
         if let Some(topology) = topology {
+            let images_of = Images::new(topology);
             for cell in self {
                 if !topology.extent().contains(cell) {
                     return Err(Error::Invalid(format!("the cell {cell} is outside the grid of {rule}")));
                 }
-                topology.images(cell, |image| images.push(image));
+                images_of.of(cell, |image| images.push(image));
             }
         }
 

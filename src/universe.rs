@@ -114,7 +114,7 @@ impl Universe {
 
     /// The smallest box around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.driver.holder.tree().bounds()
+        self.driver.holder.bounds()
     }
 
     /// Whether the cell lives.

@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::hashlife::{HashLife, Outcome};
-use super::tiles::Tiles;
+use super::tiles::{Tiles, WAKEFUL_STEPS};
 use super::{Context, Engine};
 use crate::tree::Tree;
-use crate::{Cell, CellSet, Error, Pattern, Result, Rule};
+use crate::{Bounds, Cell, CellSet, Error, Pattern, Result, Rule};
 
 /// A live cell in a set, and its nine entries in the map of the next generation while that grows.
 const BYTES_PER_CELL: usize = 1536;
@@ -70,6 +70,14 @@ impl Holder {
             Active::Cells(cells) => cells.len().into(),
             Active::Tiles(tiles) => tiles.population().into(),
             _ => self.tree().population(),
+        }
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        match &self.active {
+            Active::Cells(cells) => cells.bounds().map(Bounds::from),
+            Active::Tiles(tiles) => tiles.bounds(),
+            _ => self.tree().bounds(),
         }
     }
 
@@ -139,6 +147,17 @@ impl Holder {
             }
         };
         Ok(())
+    }
+
+    /// The seconds that a generation would take on tiles, if they fit beside the engine. The copy that is
+    /// timed is thrown away, so that HashLife stays on the generations whose results it knows.
+    pub fn time_tiles(&self, odd: bool) -> Result<f64> {
+        let tree = self.tree();
+        let mut tiles = Tiles::new(Arc::clone(&self.context), tree, odd, self.budget.saturating_sub(self.memory()))?;
+        tiles.advance(WAKEFUL_STEPS, usize::MAX)?;
+        let started = Instant::now();
+        let generations = tiles.advance(64, 4096)?;
+        Ok(started.elapsed().as_secs_f64() / generations as f64)
     }
 
     fn fit_cells(&self, count: usize) -> Result<()> {

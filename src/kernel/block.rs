@@ -53,6 +53,16 @@ impl<V: Vector, C: Circuit> Machine<V, C> {
         C::row(cells.shl::<1>(), cells, cells.shr::<1>())
     }
 
+    #[inline(always)]
+    fn row_above(last: Row<V>) -> Row<V> {
+        [last[0].rotate_down(), last[1].rotate_down(), last[2].rotate_down()]
+    }
+
+    #[inline(always)]
+    fn row_below(first: Row<V>) -> Row<V> {
+        [first[0].rotate_up(), first[1].rotate_up(), first[2].rotate_up()]
+    }
+
     /// The bottom row of `above` in the last lane, and the top row of `below` in the first.
     #[inline(always)]
     fn rim(above: &Tile, below: &Tile) -> V {
@@ -79,8 +89,8 @@ impl<V: Vector, C: Circuit> Stepper for Machine<V, C> {
         let (west, cells, east) = (Self::load(w), Self::load(centre), Self::load(e));
         let rim = Self::row_between(Self::rim(nw, sw), Self::rim(n, s), Self::rim(ne, se));
         let [a, b, c, d] = four!(|i| Self::row_between(west[i], cells[i], east[i]));
-        let above = four!(|i| d[i].with_last(rim[i]).rotate_down());
-        let below = four!(|i| a[i].with_first(rim[i]).rotate_up());
+        let above = Self::row_above([d[0].with_last(rim[0]), d[1].with_last(rim[1]), d[2].with_last(rim[2])]);
+        let below = Self::row_below([a[0].with_first(rim[0]), a[1].with_first(rim[1]), a[2].with_first(rim[2])]);
         let mut new = self.circuit.next(&[above, a, b, c, d, below], &cells, odd);
 
         let old = Self::load(next);
@@ -101,8 +111,7 @@ impl<V: Vector, C: Circuit> Stepper for Machine<V, C> {
         let mut cells = V::join(leaves);
         for _ in 0..generations {
             let [a, b, c, d] = four!(|i| Self::row_alone(cells[i]));
-            let (above, below) = (four!(|i| d[i].rotate_down()), four!(|i| a[i].rotate_up()));
-            cells = self.circuit.next(&[above, a, b, c, d, below], &cells, odd);
+            cells = self.circuit.next(&[Self::row_above(d), a, b, c, d, Self::row_below(a)], &cells, odd);
             odd = !odd;
         }
         V::centre(cells)

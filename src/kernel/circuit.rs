@@ -4,14 +4,14 @@ use super::vector::Vector;
 
 /// What a circuit knows of eight rows before it looks up and down: the cells to the west, the cells
 /// themselves and the cells to the east, or a digest of those. The compiler drops what is not read.
-pub(super) type Row<V> = [V; 4];
+pub(super) type Row<V> = [V; 3];
 
 pub(super) trait Circuit: Copy {
-    /// The sum of three cells (ones, twos), then the sum of the outer two.
+    /// The sum of the three cells: ones, twos.
     #[inline(always)]
     fn row<V: Vector>(west: V, centre: V, east: V) -> Row<V> {
-        let (ones, twos) = (west ^ east, west & east);
-        [ones ^ centre, twos | ones & centre, ones, twos]
+        let (ones, twos) = add(west, east, centre);
+        [ones, twos, centre]
     }
 
     /// The next state of a tile's four vectors. Vector i lies between `rows[i]` and `rows[i + 2]`.
@@ -20,33 +20,42 @@ pub(super) trait Circuit: Copy {
 
 /// Applies a circuit to each vector. A closure would not be compiled with the chosen instructions.
 macro_rules! each_vector {
-    ($circuit:expr, $rows:ident, $cells:ident) => {
+    ($circuit:expr, $rows:ident, $cells:ident) => {{
+        let (upper, lower) = (add_rows($rows[1], $rows[2]), add_rows($rows[3], $rows[4]));
         [
-            $circuit.verdict($rows[0], $rows[1], $rows[2], $cells[0]),
-            $circuit.verdict($rows[3], $rows[2], $rows[1], $cells[1]),
-            $circuit.verdict($rows[2], $rows[3], $rows[4], $cells[2]),
-            $circuit.verdict($rows[5], $rows[4], $rows[3], $cells[3]),
+            $circuit.verdict(upper, $rows[0], $cells[0]),
+            $circuit.verdict(upper, $rows[3], $cells[1]),
+            $circuit.verdict(lower, $rows[2], $cells[2]),
+            $circuit.verdict(lower, $rows[5], $cells[3]),
         ]
-    };
+    }};
 }
 
-/// The sum of three bits: ones, twos. The part that adds `a` and `b` is shared by two vectors.
+/// The sum of three bits: ones, twos.
 #[inline(always)]
 fn add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
     (a ^ b ^ c, a & b | (a ^ b) & c)
 }
 
-/// B3/S23 in 14 gates after the row sums.
+/// The sum of six cells in two rows, which the verdicts on both rows need: ones, twos, fours.
+#[inline(always)]
+fn add_rows<V: Vector>(a: Row<V>, b: Row<V>) -> [V; 3] {
+    let (twos, fours) = add(a[1], b[1], a[0] & b[0]);
+    [a[0] ^ b[0], twos, fours]
+}
+
+/// B3/S23, in 17.5 gates a vector: 5 for the row, half of 7 for the pair of rows, and 9 for the verdict.
 #[derive(Clone, Copy)]
 pub(super) struct Life;
 
 impl Life {
-    /// A cell lives if its eight neighbours add up to exactly one two, and to an odd number or it is alive.
+    /// The nine cells must add up to 3 or 4, which is when their sum plus one has exactly two twos.
+    /// A dead cell also needs the sum to be odd.
     #[inline(always)]
-    fn verdict<V: Vector>(self, above: Row<V>, beside: Row<V>, below: Row<V>, cells: V) -> V {
-        let (ones, carry) = add(beside[2], below[0], above[0]);
-        let (a, b, c, d) = (beside[3], below[1], above[1], carry);
-        (a ^ b ^ (c ^ d)).and_not(a & b | c & d) & (ones | cells)
+    fn verdict<V: Vector>(self, [ones, twos, fours]: [V; 3], third: Row<V>, cells: V) -> V {
+        let carry = ones | third[0];
+        let is_three_or_four = ((carry | third[1]) ^ fours).and_not(carry ^ third[1] ^ twos);
+        is_three_or_four & (ones ^ third[0] | cells)
     }
 }
 
@@ -91,10 +100,9 @@ impl Terms {
     }
 
     #[inline(always)]
-    fn verdict<V: Vector>(&self, far: Row<V>, own: Row<V>, near: Row<V>, cells: V) -> V {
-        let (ones, carry) = add(own[0], near[0], far[0]);
-        let (pairs, quads) = add(own[1], near[1], far[1]);
-        let (twos, fours, eights) = (pairs ^ carry, quads ^ pairs & carry, quads & (pairs & carry));
+    fn verdict<V: Vector>(&self, pair: [V; 3], third: Row<V>, cells: V) -> V {
+        let (twos, carry) = add(pair[1], third[1], pair[0] & third[0]);
+        let (ones, fours, eights) = (pair[0] ^ third[0], pair[2] ^ carry, pair[2] & carry);
         let below_four = self.four(0, cells, ones) ^ twos & self.four(4, cells, ones);
         let from_four = self.four(8, cells, ones) ^ twos & self.four(12, cells, ones);
         below_four ^ fours & from_four ^ eights & self.four(16, cells, ones)

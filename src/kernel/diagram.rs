@@ -65,7 +65,7 @@ fn pick<V: Vector>(cell: V, dead: V, alive: V) -> V {
 impl Circuit for &[Diagram; 2] {
     #[inline(always)]
     fn row<V: Vector>(west: V, centre: V, east: V) -> Row<V> {
-        [west, centre, east, centre]
+        [west, centre, east]
     }
 
     #[inline(always)]

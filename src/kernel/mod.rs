@@ -20,7 +20,7 @@ pub(crate) use block::{Changes, Stepper};
 use circuit::{Circuit, Counting, Fixed, Life, Terms};
 use diagram::Diagram;
 pub use simd::Simd;
-pub(crate) use tile::{PackedLeaf, Tile};
+pub(crate) use tile::{Link, LinkedTiles, PackedLeaf, Tile};
 use vector::{Portable, Vector};
 
 use crate::rule::Table;
@@ -36,25 +36,20 @@ pub(crate) trait Job {
 const LIFE: (u16, u16) = (0b1000, 0b1100);
 const HIGHLIFE: (u16, u16) = (0b100_1000, 0b1100);
 const DAY_AND_NIGHT: (u16, u16) = (0b1_1100_1000, 0b1_1101_1000);
-const SEEDS: (u16, u16) = (0b100, 0);
 
-/// The cheapest circuit for a rule. The popular rules have theirs simplified by the compiler.
-#[derive(Clone)]
-enum AnyCircuit {
-    Life,
-    HighLife,
-    DayAndNight,
-    Seeds,
+/// A circuit that can run any rule of its kind, with the rule for even and for odd generations.
+enum General {
     Counting([Terms; 2]),
     Diagram([Diagram; 2]),
 }
 
 /// A rule, ready to run on this CPU.
-#[derive(Clone)]
 pub(crate) struct Kernel {
     /// Always one that the CPU has.
     simd: Simd,
-    circuit: AnyCircuit,
+    general: General,
+    /// The birth and survival counts, if they are all there is to the rule.
+    counts: Option<(u16, u16)>,
     alternates: bool,
 }
 
@@ -65,15 +60,12 @@ impl Kernel {
         }
         let phases = table.phases();
         let alternates = phases[0] != phases[1];
-        let circuit = match phases.map(|phase| phase.as_totalistic()) {
-            [Some(LIFE), Some(LIFE)] => AnyCircuit::Life,
-            [Some(HIGHLIFE), Some(HIGHLIFE)] => AnyCircuit::HighLife,
-            [Some(DAY_AND_NIGHT), Some(DAY_AND_NIGHT)] => AnyCircuit::DayAndNight,
-            [Some(SEEDS), Some(SEEDS)] => AnyCircuit::Seeds,
-            [Some(even), Some(odd)] => AnyCircuit::Counting([even, odd].map(|(b, s)| Terms::new(b, s))),
-            _ => AnyCircuit::Diagram(phases.each_ref().map(Diagram::new)),
+        let counts = phases.map(|phase| phase.as_totalistic());
+        let general = match counts {
+            [Some(even), Some(odd)] => General::Counting([even, odd].map(|(b, s)| Terms::new(b, s))),
+            _ => General::Diagram(phases.each_ref().map(Diagram::new)),
         };
-        Ok(Kernel { simd, circuit, alternates })
+        Ok(Kernel { simd, general, counts: counts[0].filter(|_| !alternates), alternates })
     }
 
     /// Whether odd generations step differently from even ones.
@@ -81,16 +73,29 @@ impl Kernel {
         self.alternates
     }
 
+    /// Runs a job with the fastest circuit. The popular rules have theirs simplified by the compiler.
     #[inline]
     pub fn run<J: Job>(&self, job: J) -> J::Output {
-        match &self.circuit {
-            AnyCircuit::Life => self.run_with(job, Life),
-            AnyCircuit::HighLife => self.run_with(job, Fixed::<{ HIGHLIFE.0 }, { HIGHLIFE.1 }>),
-            AnyCircuit::DayAndNight => self.run_with(job, Fixed::<{ DAY_AND_NIGHT.0 }, { DAY_AND_NIGHT.1 }>),
-            AnyCircuit::Seeds => self.run_with(job, Fixed::<{ SEEDS.0 }, { SEEDS.1 }>),
-            AnyCircuit::Counting(phases) => self.run_with(job, Counting(phases)),
-            AnyCircuit::Diagram(phases) => self.run_with(job, phases),
+        match self.counts {
+            Some(LIFE) => self.run_with(job, Life),
+            Some(HIGHLIFE) => self.run_with(job, Fixed::<{ HIGHLIFE.0 }, { HIGHLIFE.1 }>),
+            Some(DAY_AND_NIGHT) => self.run_with(job, Fixed::<{ DAY_AND_NIGHT.0 }, { DAY_AND_NIGHT.1 }>),
+            _ => self.run_general(job),
         }
+    }
+
+    #[inline]
+    fn run_general<J: Job>(&self, job: J) -> J::Output {
+        match &self.general {
+            General::Counting(phases) => self.run_with(job, Counting(phases)),
+            General::Diagram(phases) => self.run_with(job, phases),
+        }
+    }
+
+    /// [`Stepper::step`] for a single tile, of which only the cells in `mask` are overwritten.
+    pub fn step_masked(&self, around: [&Tile; 9], next: &mut Tile, mask: &Tile, odd: bool) -> Changes {
+        let job = MaskedStep { around, next, mask, odd };
+        if self.counts == Some(LIFE) { self.run_with(job, Life) } else { self.run_general(job) }
     }
 
     #[inline]
@@ -106,6 +111,22 @@ impl Kernel {
             Simd::Neon => run_on::<neon::Neon, J>(job, circuit),
             _ => run_on::<Portable, J>(job, circuit),
         }
+    }
+}
+
+struct MaskedStep<'a> {
+    around: [&'a Tile; 9],
+    next: &'a mut Tile,
+    mask: &'a Tile,
+    odd: bool,
+}
+
+impl Job for MaskedStep<'_> {
+    type Output = Changes;
+
+    #[inline(always)]
+    fn run(self, stepper: impl Stepper) -> Changes {
+        stepper.step(self.around, self.next, Some(self.mask), self.odd)
     }
 }
 

@@ -16,15 +16,26 @@ pub(crate) struct Tile(pub(super) [[u32; 8]; 4]);
 impl Tile {
     pub const LEVEL: u32 = 5;
     pub const EMPTY: Tile = Tile([[0; 8]; 4]);
+    pub const FULL: Tile = Tile([[u32::MAX; 8]; 4]);
 
     #[inline(always)]
     pub fn from_rows(row: impl Fn(usize) -> u32) -> Tile {
-        Tile(array::from_fn(|vector| array::from_fn(|lane| row(4 * lane + vector))))
+        let mut tile = Tile::EMPTY;
+        for vector in 0..4 {
+            for lane in 0..8 {
+                tile.0[vector][lane] = row(4 * lane + vector);
+            }
+        }
+        tile
     }
 
     #[inline(always)]
     pub fn row(&self, y: usize) -> u32 {
         self.0[y % 4][y / 4]
+    }
+
+    pub fn rows(&self) -> [u32; 32] {
+        array::from_fn(|y| self.row(y))
     }
 
     pub fn row_mut(&mut self, y: usize) -> &mut u32 {
@@ -34,15 +45,27 @@ impl Tile {
     /// Combines two tiles row by row.
     #[inline(always)]
     pub fn zip(&self, other: &Tile, combine: impl Fn(u32, u32) -> u32) -> Tile {
-        Tile(array::from_fn(|vector| array::from_fn(|lane| combine(self.0[vector][lane], other.0[vector][lane]))))
+        Tile::from_rows(|y| combine(self.row(y), other.row(y)))
     }
 
+    /// A bit for each column that has a live cell.
+    #[inline]
+    pub fn occupied_columns(&self) -> u32 {
+        self.0.as_flattened().iter().fold(0, |all, row| all | row)
+    }
+
+    #[inline]
+    pub fn occupied_rows(&self) -> u32 {
+        Tile::from_rows(|y| if self.row(y) == 0 { 0 } else { 1 << y }).occupied_columns()
+    }
+
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.as_flattened().iter().fold(0, |all, row| all | row) == 0
+        self.occupied_columns() == 0
     }
 
-    pub fn population(&self) -> u32 {
-        if self.is_empty() { 0 } else { self.0.as_flattened().iter().map(|row| row.count_ones()).sum() }
+    pub fn population(&self) -> u16 {
+        self.0.as_flattened().iter().map(|row| row.count_ones()).sum::<u32>() as u16
     }
 
     /// The tile with these quarters: NW, NE, SW, SE.
@@ -51,7 +74,51 @@ impl Tile {
     }
 
     pub fn leaves(&self) -> [Leaf; 4] {
-        array::from_fn(|q| array::from_fn(|y| (self.row(q / 2 * 16 + y) >> (q % 2 * 16)) as u16))
+        let mut leaves = [[0; 16]; 4];
+        for y in 0..32 {
+            (leaves[y / 16 * 2][y % 16], leaves[y / 16 * 2 + 1][y % 16]) =
+                (self.row(y) as u16, (self.row(y) >> 16) as u16);
+        }
+        leaves
+    }
+}
+
+/// Names a tile in an array, in the form that is cheapest to follow: its offset in 8-byte words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Link(u32);
+
+impl Link {
+    const WORDS: usize = size_of::<Tile>() / 8;
+
+    /// `index` must be below 2^28.
+    pub const fn to(index: usize) -> Link {
+        Link((index * Link::WORDS) as u32)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize / Link::WORDS
+    }
+}
+
+/// A power of two of tiles, so that one `and` keeps any link within bounds. Checking nine links the
+/// usual way would take a tenth of a step.
+#[derive(Clone, Copy)]
+pub(crate) struct LinkedTiles<'a> {
+    tiles: &'a [Tile],
+    mask: u32,
+}
+
+impl<'a> LinkedTiles<'a> {
+    pub fn new(tiles: &'a [Tile]) -> LinkedTiles<'a> {
+        assert!(tiles.len().is_power_of_two() && tiles.len() <= 1 << 28);
+        LinkedTiles { tiles, mask: Link::to(tiles.len() - 1).0 }
+    }
+
+    #[inline(always)]
+    pub fn get(self, link: Link) -> &'a Tile {
+        // SAFETY: the mask leaves a whole number of tiles, fewer than there are.
+        unsafe { &*self.tiles.as_ptr().byte_add((link.0 & self.mask) as usize * 8) }
     }
 }
 
@@ -75,5 +142,9 @@ impl PackedLeaf {
 
 #[inline(always)]
 fn transpose(rows: &Leaf) -> Leaf {
-    array::from_fn(|i| rows[i % 4 * 4 + i / 4])
+    let mut transposed = [0; 16];
+    for (i, row) in transposed.iter_mut().enumerate() {
+        *row = rows[i % 4 * 4 + i / 4];
+    }
+    transposed
 }

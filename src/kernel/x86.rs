@@ -8,19 +8,22 @@ use super::vector::{Vector, logic};
 use super::{Circuit, Job, Machine, PackedLeaf};
 
 pub(super) fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
 }
 
 pub(super) fn has_avx512() -> bool {
     has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl")
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run_avx2<J: Job>(job: J, circuit: impl Circuit) -> J::Output {
     job.run(Machine::<Avx, _>::new(circuit))
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512vl")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512vl")]
 pub(super) fn run_avx512<J: Job>(job: J, circuit: impl Circuit) -> J::Output {
     job.run(Machine::<Avx, _>::new(circuit))
 }

@@ -12,7 +12,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use table::Table;
-pub(crate) use topology::{Edges, Topology};
+pub(crate) use topology::{Edges, Images, Topology};
 
 use crate::{Error, Result};
 

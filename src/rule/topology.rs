@@ -56,36 +56,44 @@ impl Topology {
         };
         Some(Cell::new(wrap(x, w) - w / 2, wrap(y, h) - h / 2))
     }
+}
 
-    /// Calls `visit` with each cell just outside the grid that stands for `cell`, perhaps twice.
-    pub fn images(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
-        let extent = self.extent();
-        let (first, last) = (extent.top_left(), extent.bottom_right());
-        let outside = |cell: Cell| {
-            [
-                (self.width != 0 && cell.x == first.x).then(|| Cell::new(cell.x - 1, cell.y)),
-                (self.width != 0 && cell.x == last.x).then(|| Cell::new(cell.x + 1, cell.y)),
-                (self.height != 0 && cell.y == first.y).then(|| Cell::new(cell.x, cell.y - 1)),
-                (self.height != 0 && cell.y == last.y).then(|| Cell::new(cell.x, cell.y + 1)),
-            ]
-            .into_iter()
-            .flatten()
-        };
-        let mut check = |image: Cell| {
-            if self.resolve(image) == Some(cell) {
-                visit(image);
+/// Finds the images of a cell: the cells just outside the grid that stand for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Images {
+    topology: Topology,
+    /// The cell diagonally past each corner, if the grid has corners, and the cell that it stands for.
+    corners: [Option<(Cell, Cell)>; 4],
+}
+
+impl Images {
+    pub fn new(topology: Topology) -> Images {
+        let (first, last) = (topology.extent().top_left(), topology.extent().bottom_right());
+        let corners =
+            [(first.x, -1, first.y, -1), (last.x, 1, first.y, -1), (first.x, -1, last.y, 1), (last.x, 1, last.y, 1)];
+        let corners = corners.map(|(x, dx, y, dy)| {
+            let image = Cell::new(x, y).shifted(dx, dy).ok()?;
+            Some((image, topology.resolve(image)?))
+        });
+        Images { topology, corners }
+    }
+
+    #[inline]
+    pub fn of(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
+        let Topology { width, height, edges } = self.topology;
+        let (first, last) = (self.topology.extent().top_left(), self.topology.extent().bottom_right());
+        let mut cross = |is_on_side: bool, dx: i64, dy: i64| {
+            // Edges are joined both ways: the cell across an edge sees this one across its own edge.
+            if is_on_side && let Some(across) = self.topology.resolve(Cell::new(cell.x + dx, cell.y + dy)) {
+                let (dx, dy) = if edges == Edges::Sphere { (dy, dx) } else { (-dx, -dy) };
+                visit(Cell::new(across.x + dx, across.y + dy));
             }
         };
-        // Edges are joined both ways: whatever lies across an edge from `cell` sees `cell` in turn.
-        for across in outside(cell).filter_map(|ghost| self.resolve(ghost)) {
-            outside(across).for_each(&mut check);
-        }
-        if self.width != 0 && self.height != 0 {
-            for y in [first.y - 1, last.y + 1] {
-                check(Cell::new(first.x - 1, y));
-                check(Cell::new(last.x + 1, y));
-            }
-        }
+        cross(width != 0 && cell.x == first.x, -1, 0);
+        cross(width != 0 && cell.x == last.x, 1, 0);
+        cross(height != 0 && cell.y == first.y, 0, -1);
+        cross(height != 0 && cell.y == last.y, 0, 1);
+        self.corners.iter().flatten().filter(|(_, original)| *original == cell).for_each(|&(image, _)| visit(image));
     }
 }
 
@@ -116,7 +124,7 @@ mod tests {
             assert!(border.iter().filter_map(|&cell| grid.resolve(cell)).all(is_inside), "{grid}");
             for cell in window().filter(|&cell| is_inside(cell)) {
                 let mut images = BTreeSet::new();
-                grid.images(cell, |image| images.extend([image]));
+                Images::new(grid).of(cell, |image| images.extend([image]));
                 let expected = border.iter().copied().filter(|&outside| grid.resolve(outside) == Some(cell));
                 assert_eq!(images, expected.collect(), "{cell} on {grid}");
             }

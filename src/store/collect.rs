@@ -1,8 +1,8 @@
-//! Garbage collection: mark, slide together, and index again.
+//! Garbage collection: mark, and slide together.
 
 use super::{LEAF, LITERAL, Store, UNKNOWN};
-use crate::Result;
 use crate::tree::ones;
+use crate::{CancelHandle, Result};
 
 /// The entries that will survive, a bit each.
 #[derive(Clone)]
@@ -56,28 +56,29 @@ impl Store {
 
     /// Marks results worth keeping until about `enough` entries are marked: those of the entries that
     /// are marked already, then those of the results, and so on.
-    pub fn mark_results(&self, marks: &mut Marks, enough: usize) {
+    pub fn mark_results(&self, marks: &mut Marks, enough: usize, cancel: &CancelHandle) -> Result<()> {
         let mut done = vec![0; marks.bits.len()];
         loop {
             let before = marks.count;
             for (word, done) in done.iter_mut().enumerate().rev() {
+                cancel.check()?;
                 let fresh = marks.bits[word] & !*done;
                 *done |= fresh;
                 for bit in ones(fresh) {
                     if marks.count >= enough {
-                        return;
+                        return Ok(());
                     }
                     self.mark(marks, self.value(word as u32 * 64 + bit));
                 }
             }
             if marks.count - before <= before / 64 {
-                return;
+                return Ok(());
             }
         }
     }
 
     /// Removes the entries that are not marked, and renumbers the others and `roots`.
-    pub fn sweep<'a>(&mut self, marks: &Marks, roots: impl IntoIterator<Item = &'a mut u32>) -> Result<()> {
+    pub fn sweep<'a>(&mut self, marks: &Marks, roots: impl IntoIterator<Item = &'a mut u32>) {
         let ranks: Vec<u32> =
             marks.bits.iter().scan(0, |sum, bits| Some(std::mem::replace(sum, *sum + bits.count_ones()))).collect();
         let renumber = |word: u32| match word {
@@ -89,9 +90,14 @@ impl Store {
         for (new, old) in (0..).zip(survivors) {
             let (key, value) = (self.key(old), self.value(old));
             self.write(new, if LEAF.contains(&value) { key } else { key.map(renumber) }, renumber(value));
+            if !self.notes.is_empty() {
+                self.notes.swap(new as usize, old as usize);
+            }
         }
+        let freed = marks.count..self.len();
+        self.notes.get_mut(freed).unwrap_or_default().fill_with(Default::default);
         roots.into_iter().for_each(|root| *root = renumber(*root));
         *self.handed_out.0.get_mut() = marks.count as u32;
-        self.reindex(self.limit)
+        self.is_indexed = false;
     }
 }

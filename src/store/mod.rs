@@ -1,11 +1,12 @@
 //! HashLife's node store: a hash-consing table that many threads read and add to without locks.
 
 mod collect;
+mod grow;
 #[allow(unsafe_code)]
 mod pages;
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub(crate) use pages::Pages;
 
@@ -44,7 +45,11 @@ type Entry = [AtomicU32; 5];
 pub(crate) struct Store {
     entries: Pages<Entry>,
     index: Pages<AtomicU32>,
+    /// A word for each entry, in which StreamLife notes what it knows of a node. Empty until it runs.
+    notes: Pages<AtomicU64>,
     id_mask: u32,
+    /// False from when the store grows or is swept until [`Store::reindex`] has finished.
+    is_indexed: bool,
     /// The store is full when this many entries are handed out.
     limit: usize,
     /// The highest that `limit` may go within the budget.
@@ -94,15 +99,14 @@ impl Store {
 
     pub fn new(budget: usize, threads: usize) -> Result<Store> {
         let slack = threads * (Store::OVERDRAFT + 2 * Allocator::RUN as usize);
-        let entries = Pages::<Entry>::up_to((budget / Store::BYTES_PER_ENTRY).min(1 << 30) + slack)?;
+        let entries = Pages::<Entry>::reserve((budget / Store::BYTES_PER_ENTRY).min(1 << 30) + slack)?;
         let capacity = entries.len().saturating_sub(slack);
         if capacity < 2 * Allocator::RUN as usize {
             return Err(Error::OutOfMemory { budget });
         }
         let handed_out = Box::new(Counter(AtomicU32::new(1)));
-        let mut store = Store { entries, index: Pages::new(0)?, id_mask: 0, limit: 0, capacity, slack, handed_out };
-        store.reindex(Store::FIRST_LIMIT)?;
-        Ok(store)
+        let (index, notes, limit) = (Pages::new(0)?, Pages::new(0)?, Store::FIRST_LIMIT.min(capacity));
+        Ok(Store { entries, index, notes, id_mask: 0, is_indexed: false, limit, capacity, slack, handed_out })
     }
 
     /// The number of entries.
@@ -119,12 +123,35 @@ impl Store {
         self.limit.saturating_sub(self.len())
     }
 
+    /// The number of entries at which the store is full, until it grows.
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     pub fn can_grow(&self) -> bool {
         self.limit < self.capacity
     }
 
     pub fn memory(&self) -> usize {
-        self.len() * size_of::<Entry>() + size_of_val(&*self.index)
+        self.len() * size_of::<Entry>()
+            + size_of_val(&*self.index)
+            + self.len().min(self.notes.len()) * size_of::<u64>()
+    }
+
+    /// Gives every entry a note, at the cost of some capacity.
+    pub fn enable_notes(&mut self) -> Result<()> {
+        if self.notes.is_empty() {
+            self.notes = Pages::new(self.entries.len())?;
+            self.capacity = self.capacity * Store::BYTES_PER_ENTRY / (Store::BYTES_PER_ENTRY + size_of::<u64>());
+            self.limit = self.limit.min(self.capacity);
+        }
+        Ok(())
+    }
+
+    /// A note is 0 until someone writes it.
+    #[inline(always)]
+    pub fn note(&self, id: u32) -> &AtomicU64 {
+        &self.notes[id as usize]
     }
 
     #[inline(always)]
@@ -161,6 +188,11 @@ impl Store {
     }
 
     #[inline(always)]
+    fn after(&self, slot: usize) -> usize {
+        if slot + 1 == self.index.len() { 0 } else { slot + 1 }
+    }
+
+    #[inline(always)]
     pub fn prefetch_slot(&self, hash: u64) {
         prefetch(self.index.as_ptr().wrapping_add(self.home(hash)));
     }
@@ -177,6 +209,13 @@ impl Store {
         let entry = self.entries.as_ptr().wrapping_add(id as usize);
         prefetch(entry);
         prefetch(entry.cast::<u32>().wrapping_add(4));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_leaf(&self, id: u32) {
+        let entry = self.entries.as_ptr().wrapping_add(id as usize);
+        prefetch(entry);
+        prefetch(entry.cast::<u32>().wrapping_add(9));
     }
 
     #[inline(always)]
@@ -237,7 +276,7 @@ impl Store {
             if slot ^ tag <= self.id_mask && matches(slot ^ tag) {
                 return slot ^ tag;
             }
-            at = if at + 1 == self.index.len() { 0 } else { at + 1 };
+            at = self.after(at);
         }
     }
 
@@ -259,45 +298,6 @@ impl Store {
     pub fn retire(&self, allocator: &mut Allocator) {
         let Allocator { next, end, .. } = std::mem::take(allocator);
         (next..end).for_each(|id| self.write(id, [0; 4], 0));
-    }
-
-    /// Raises the limit so that `more` entries fit, or as far as the budget allows.
-    pub fn grow(&mut self, more: usize) -> Result<()> {
-        // Rebuilding costs the most of all that a growing store does, so it is done seldom.
-        self.reindex((self.limit * 4).max(2 * (self.len() + more)))
-    }
-
-    /// Builds the index anew, for `limit` entries.
-    fn reindex(&mut self, limit: usize) -> Result<()> {
-        let limit = limit.min(self.capacity);
-        let ids = limit + self.slack;
-        if limit == self.limit {
-            self.index.fill_with(AtomicU32::default);
-        } else {
-            self.index = Pages::new(ids * 7 / 4)?;
-        }
-        (self.limit, self.id_mask) = (limit, ids.next_power_of_two() as u32 - 1);
-
-        const AHEAD: usize = 64;
-        let mut pending = Vec::with_capacity(AHEAD);
-        for first in (1..self.len()).step_by(AHEAD) {
-            for id in (first..self.len().min(first + AHEAD)).map(|id| id as u32) {
-                let hash = match (self.key(id), self.value(id)) {
-                    (_, value) if value == LEAF[0] => hash_leaf(&self.leaf(id)),
-                    (key, value) if value == LEAF[1] || key == [0; 4] => continue,
-                    (key, _) => hash(key),
-                };
-                self.prefetch_slot(hash);
-                pending.push((self.home(hash), self.tag(hash) | id));
-            }
-            for (mut at, slot) in pending.drain(..) {
-                while *self.index[at].get_mut() != 0 {
-                    at = if at + 1 == self.index.len() { 0 } else { at + 1 };
-                }
-                *self.index[at].get_mut() = slot;
-            }
-        }
-        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::{MmapOptions, MmapRaw};
 
@@ -20,6 +20,8 @@ pub(crate) unsafe trait Zeroed {}
 unsafe impl Zeroed for u32 {}
 // SAFETY: an integer.
 unsafe impl Zeroed for AtomicU32 {}
+// SAFETY: an integer.
+unsafe impl Zeroed for AtomicU64 {}
 // SAFETY: 32 integers, aligned to a cache line.
 unsafe impl Zeroed for Tile {}
 // SAFETY: an array has nothing but its elements.
@@ -36,9 +38,23 @@ pub(crate) struct Pages<T> {
 impl<T: Zeroed> Pages<T> {
     const HUGE_PAGE: usize = 2 << 20;
 
+    /// An array that will be used all over.
     pub fn new(len: usize) -> Result<Self> {
-        let mut bytes = len * size_of::<T>();
-        let is_huge = bytes >= Self::HUGE_PAGE / 2;
+        Self::with_small_pages(len, 0)
+    }
+
+    /// An array that will be used from its start, of `len` elements or, if the system will not promise
+    /// that many, a half or a quarter and so on.
+    pub fn reserve(len: usize) -> Result<Self> {
+        // Clearing a huge page can take longer than a small run.
+        Self::with_small_pages(len, Self::HUGE_PAGE)
+            .or_else(|error| if len > 1024 { Self::reserve(len / 2) } else { Err(error) })
+    }
+
+    /// Asks for huge pages after the first `small` bytes.
+    fn with_small_pages(len: usize, small: usize) -> Result<Self> {
+        let mut bytes = len.saturating_mul(size_of::<T>()).min(isize::MAX as usize);
+        let is_huge = bytes >= small + Self::HUGE_PAGE / 2;
         if is_huge {
             // Linux aligns a mapping to huge pages if its length is a multiple of one.
             bytes = bytes.next_multiple_of(Self::HUGE_PAGE);
@@ -48,15 +64,10 @@ impl<T: Zeroed> Pages<T> {
         #[cfg(target_os = "linux")]
         if is_huge {
             // Only a hint: without it the run is slower.
-            let _ = map.advise(memmap2::Advice::HugePage);
+            let _ = map.advise_range(memmap2::Advice::HugePage, small, bytes - small);
         }
+        assert!(map.len() / size_of::<T>() >= len);
         Ok(Pages { map: map.into(), len, element: PhantomData })
-    }
-
-    /// As many as `len` elements, or fewer if the system will not promise that many.
-    pub fn up_to(len: usize) -> Result<Self> {
-        let len = len.min(isize::MAX as usize / 2 / size_of::<T>());
-        Self::new(len).or_else(|error| if len > 1024 { Self::up_to(len / 2) } else { Err(error) })
     }
 }
 

@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use plan::Plan;
 use rayon::prelude::*;
+pub(super) use traffic::{opposed_axes, twig_headings};
 use twig::Twigs;
 use worker::{Crew, Scratch, Stop, Work, Worker};
 
@@ -29,6 +30,10 @@ use crate::{Error, Result};
 
 /// A step runs on one thread for this long before others join.
 const TIME_ALONE: Duration = Duration::from_millis(2);
+
+/// The caches of twigs take at most one part in this many of the budget.
+const TWIG_SHARE: usize = 16;
+const MOST_TWIG_LINES: usize = 1 << 18;
 
 /// Deeper recursions run on the pool's threads, whose stacks are large enough.
 const SHALLOW_LEVEL: u32 = 128;
@@ -59,17 +64,29 @@ impl HashLife {
     pub fn new(context: Arc<Context>, budget: usize) -> Result<HashLife> {
         // A thread needs its buffers and its overdraft.
         let threads = context.threads_for(budget / (64 << 10));
-        let store = Store::new(budget - threads * Self::twig_bytes(budget, threads), threads)?;
-        let scratches = vec![Scratch::new(Twigs::new(Self::twig_bytes(budget, threads))?)];
-        Ok(HashLife { context, store, scratches, layers: [0; 2], level: twig::LEVEL, budget, threads })
+        let store = Store::new(budget - budget / TWIG_SHARE, threads)?;
+        let mut engine =
+            HashLife { context, store, scratches: Vec::new(), layers: [0; 2], level: twig::LEVEL, budget, threads };
+        engine.hire(1)?;
+        Ok(engine)
     }
 
-    fn twig_bytes(budget: usize, threads: usize) -> usize {
-        Twigs::MOST_BYTES.min(budget / 16 / threads)
+    /// The size of each thread's cache of twigs, which grows with the store.
+    fn twig_lines(&self) -> usize {
+        let affordable = self.budget / TWIG_SHARE / self.threads / Twigs::BYTES_PER_LINE;
+        (self.store.limit() / 2).min(affordable).clamp(1, MOST_TWIG_LINES)
+    }
+
+    /// Gives each of `threads` threads its scratch.
+    fn hire(&mut self, threads: usize) -> Result<()> {
+        while self.scratches.len() < threads {
+            self.scratches.push(Scratch::new(Twigs::new(self.twig_lines())?));
+        }
+        Ok(())
     }
 
     pub fn memory(&self) -> usize {
-        self.store.memory() + self.scratches.len() * Self::twig_bytes(self.budget, self.threads)
+        self.store.memory() + self.scratches.len() * self.twig_lines() * Twigs::BYTES_PER_LINE
     }
 
     /// Advances by `generations`, as StreamLife if `streams`. Only a step of 1 may be `odd`.
@@ -80,6 +97,9 @@ impl HashLife {
         streams: bool,
         deadline: Option<Instant>,
     ) -> Result<Outcome> {
+        if streams {
+            self.store.enable_notes()?;
+        }
         let mut plan = Plan::new(generations, odd);
         let level = plan.least_level().max(self.level + 2);
         let others_join = Instant::now() + TIME_ALONE;
@@ -123,9 +143,7 @@ impl HashLife {
         deadline: Option<Instant>,
         work: impl Fn(&mut Worker) -> Work<T> + Sync,
     ) -> Result<Work<T>> {
-        while self.scratches.len() < threads {
-            self.scratches.push(Scratch::new(Twigs::new(Self::twig_bytes(self.budget, self.threads))?));
-        }
+        self.hire(threads)?;
         self.scratches.iter_mut().for_each(|scratch| scratch.stack.clear());
         let (context, store, scratches) = (&*self.context, &self.store, &mut self.scratches[..threads]);
         let crew = Crew { context, plan, deadline, is_alone: threads == 1, recalled: AtomicBool::new(false) };
@@ -183,12 +201,17 @@ impl HashLife {
         if self.store.room() < entries {
             self.collect(entries)?;
         }
-        if self.store.room() < entries { Err(Error::OutOfMemory { budget: self.budget }) } else { Ok(()) }
+        if self.store.room() < entries {
+            return Err(Error::OutOfMemory { budget: self.budget });
+        }
+        self.store.reindex(&self.context.cancel)
     }
 
     fn grow(&mut self, entries: usize) -> Result<()> {
         self.scratches.iter_mut().for_each(|scratch| self.store.retire(&mut scratch.allocator));
-        self.store.grow(entries)
+        self.store.grow(entries);
+        let lines = self.twig_lines();
+        self.scratches.iter_mut().try_for_each(|scratch| scratch.twigs.resize(lines))
     }
 
     /// Collects garbage, to free `needed` entries and a good part of the rest. Says whether there was
@@ -213,7 +236,7 @@ impl HashLife {
         let keeps_step = marks.count() <= most;
         if keeps_step {
             let mut generous = marks.clone();
-            store.mark_results(&mut generous, most * 2 / 3);
+            store.mark_results(&mut generous, most * 2 / 3, &self.context.cancel)?;
             if generous.count() <= most {
                 marks = generous;
             }
@@ -221,8 +244,7 @@ impl HashLife {
             marks = cells_only(store);
             scratches.iter_mut().for_each(|scratch| scratch.stack.clear());
         }
-        store
-            .sweep(&marks, self.layers.iter_mut().chain(scratches.iter_mut().flat_map(|scratch| &mut scratch.stack)))?;
+        store.sweep(&marks, self.layers.iter_mut().chain(scratches.iter_mut().flat_map(|scratch| &mut scratch.stack)));
         Ok(keeps_step)
     }
 }

@@ -17,12 +17,6 @@ pub mod kind {
     pub const PAIR: u32 = LITERAL + 2;
     /// `[layer, layer, _]`
     pub const LAYERS: u32 = LITERAL + 3;
-    /// `[node, _, _]`, whose value is a literal: the ways in which all of the node may be travelling.
-    pub const HEADINGS: u32 = LITERAL + 4;
-    /// `[node, axis, _]`, whose value is the `BITS` of the lanes that the node uses.
-    pub const LANES: u32 = LITERAL + 5;
-    /// Three literals.
-    pub const BITS: u32 = LITERAL + 6;
 }
 
 /// One step of N generations.

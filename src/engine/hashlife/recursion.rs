@@ -6,13 +6,13 @@
 
 use super::plan::kind;
 use super::twig;
-use super::worker::{Work, Worker};
+use super::worker::{BATCH, Work, Worker};
 use crate::store::{Key, Store};
 
 /// The nine overlapping half-size squares of a node, in reading order.
 #[inline(always)]
-pub fn ninths(store: &Store, quarters: Key) -> [Key; 9] {
-    let [nw, ne, sw, se] = quarters.map(|quarter| store.key(quarter));
+pub fn ninths(store: &Store, [nw, ne, sw, se]: Key) -> [Key; 9] {
+    let (nw, ne, sw, se) = (store.key(nw), store.key(ne), store.key(sw), store.key(se));
     [
         nw,
         [nw[1], ne[0], nw[3], ne[2]],
@@ -70,29 +70,35 @@ impl Worker<'_> {
             }
             self.intern_queue();
         }
-        self.solve(level, from, |worker, from| worker.compute(level, pace, from))?;
+        self.solve(BATCH, from, |worker, from| worker.compute(level, pace, from))?;
         Ok(self.push_values(from))
     }
 
     #[inline(always)]
     pub fn push_values(&mut self, from: usize) -> usize {
         let end = self.own.stack.len();
-        self.own.stack.extend_from_within(from..);
-        self.own.stack[end..].iter_mut().for_each(|id| *id = self.store.value(*id));
+        self.own.reserve(end - from);
+        let (entries, values) = self.own.stack[from..].split_at_mut(end - from);
+        values.iter_mut().zip(entries).for_each(|(value, id)| *value = self.store.value(*id));
         end
     }
 
-    /// Pushes the nine squares of each node. Twigs are only queued, unless they must have ids.
+    /// Pushes the nine squares of the `count` nodes that `node` gives.
     #[inline(always)]
-    pub fn queue_ninths(&mut self, node: u32, first: usize) {
-        let quarters = self.store.key(node);
-        let ninths = ninths(self.store, quarters);
-        for (corner, quarter) in CORNERS.into_iter().zip(quarters) {
-            self.own.stack[first + corner] = quarter;
+    pub fn push_ninths(&mut self, count: usize, node: impl Fn(&Self, usize) -> u32) -> usize {
+        let first = self.own.reserve(9 * count);
+        for n in 0..count {
+            let (quarters, first) = (self.store.key(node(self, n)), first + 9 * n);
+            let ninths = ninths(self.store, quarters);
+            for (corner, quarter) in CORNERS.into_iter().zip(quarters) {
+                self.own.stack[first + corner] = quarter;
+            }
+            for overlap in OVERLAPS {
+                self.own.request(ninths[overlap], first + overlap);
+            }
         }
-        for overlap in OVERLAPS {
-            self.own.request(ninths[overlap], first + overlap);
-        }
+        self.intern_queue();
+        first
     }
 
     /// Pushes the centres of the nine squares of the `count` nodes that `node` gives, after no time or,
@@ -158,11 +164,7 @@ impl Worker<'_> {
         let nine = if are_twigs || !has_first_half {
             self.push_centres(level, if has_first_half { twig::FULL_SPEED } else { 0 }, count, node)
         } else {
-            let first = self.own.reserve(9 * count);
-            for n in 0..count {
-                self.queue_ninths(node(self, n), first + 9 * n);
-            }
-            self.intern_queue();
+            let first = self.push_ninths(count, node);
             self.push_results(level - 1, 0, first)?
         };
 
@@ -175,9 +177,15 @@ impl Worker<'_> {
         }
 
         let results = self.push_joined(four, count);
-        for n in 0..count {
-            self.store.set_value(self.own.stack[from + n], self.own.stack[results + n]);
-        }
+        self.set_values(from, results, count);
         Ok(())
+    }
+
+    /// Gives `count` entries on the stack from `entries` on the values from `values` on.
+    #[inline(always)]
+    pub fn set_values(&self, entries: usize, values: usize, count: usize) {
+        for (&id, &value) in self.own.stack[entries..][..count].iter().zip(&self.own.stack[values..]) {
+            self.store.set_value(id, value);
+        }
     }
 }

@@ -9,8 +9,8 @@ use std::array;
 
 use super::plan::kind;
 use super::twig;
-use super::worker::{Work, Worker};
-use crate::kernel::PackedLeaf;
+use super::worker::{BATCH, Work, Worker};
+use crate::kernel::{PackedLeaf, prefetch};
 use crate::store;
 
 /// The headings of the second layer.
@@ -21,73 +21,87 @@ impl Worker<'_> {
     /// their results in the same order, and returns the first one's place.
     pub fn push_layered_results(&mut self, level: u32, pace: u32, from: usize) -> Work<usize> {
         let count = (self.own.stack.len() - from) / 2;
+        let layers =
+            |worker: &Self, first: usize, n: usize| [worker.own.stack[first + n], worker.own.stack[first + count + n]];
+
+        self.own.stack[from..].iter().for_each(|&node| prefetch(self.store.note(node)));
+
+        // Each node's layers are copied either to `apart`, or to `together`.
+        let (together, apart) = (self.own.reserve(2 * count), self.own.reserve(2 * count));
+        for n in 0..count {
+            let [mut a, mut b] = layers(self, from, n);
+            // Headings are measured from an even generation.
+            let are_apart = a | b == 0 || !self.crew.plan.odd && self.pass_each_other(level, a, b)?;
+            if !are_apart && level == twig::LEVEL {
+                self.check()?;
+                (a, b) = (self.unite_twigs(a, b), 0);
+            }
+            let first = if are_apart || level == twig::LEVEL { apart } else { together };
+            (self.own.stack[first + n], self.own.stack[first + count + n]) = (a, b);
+        }
+        let plain = self.own.stack.len();
+        self.own.stack.extend_from_within(apart..apart + 2 * count);
+        let apart_results = self.push_results(level, pace, plain)?;
+
         let pairs = self.own.reserve(count);
         for n in 0..count {
-            let (a, b) = (self.own.stack[from + n], self.own.stack[from + count + n]);
+            let [a, b] = layers(self, together, n);
             self.own.request(if a | b == 0 { [0; 4] } else { [a, b, pace, kind::PAIR] }, pairs + n);
         }
         self.intern_queue();
-        self.solve(level, pairs, |worker, from| {
-            for at in from..worker.own.stack.len() {
-                let (pair, top) = (worker.own.stack[at], worker.own.stack.len());
-                let [a, b, ..] = worker.store.key(pair);
-                let [a, b] = worker.advance_layers(level, pace, a, b)?;
-                let layers = worker.intern(if a | b == 0 { [0; 4] } else { [a, b, 0, kind::LAYERS] });
-                worker.store.set_value(pair, layers);
-                worker.own.stack.truncate(top);
-                worker.check()?;
-            }
-            Ok(())
-        })?;
+        self.solve(BATCH / 2, pairs, |worker, from| worker.compute_pairs(level, pace, from))?;
+
         let results = self.own.reserve(2 * count);
         for n in 0..count {
-            let [a, b, ..] = self.store.key(self.store.value(self.own.stack[pairs + n]));
-            (self.own.stack[results + n], self.own.stack[results + count + n]) = (a, b);
+            let [first, second] = match (layers(self, apart, n), layers(self, apart_results, n)) {
+                ([0, 0], _) => {
+                    let [first, second, ..] = self.store.key(self.store.value(self.own.stack[pairs + n]));
+                    [first, second]
+                }
+                // A lone layer is filed by its heading.
+                ([node, 0] | [0, node], [a, b]) if self.headings(level, node)? & SECOND != 0 => [0, a | b],
+                ([_, 0] | [0, _], [a, b]) => [a | b, 0],
+                (_, both) => both,
+            };
+            (self.own.stack[results + n], self.own.stack[results + count + n]) = (first, second);
         }
         Ok(results)
     }
 
-    fn advance_layers(&mut self, level: u32, pace: u32, a: u32, b: u32) -> Work<[u32; 2]> {
-        // Headings are measured from an even generation.
-        if !self.crew.plan.odd && self.pass_each_other(level, a, b)? {
-            if a == 0 || b == 0 {
-                return self.advance_and_file(level, pace, a | b);
-            }
-            let from = self.own.stack.len();
-            self.own.stack.extend([a, b]);
-            let results = self.push_results(level, pace, from)?;
-            return Ok([self.own.stack[results], self.own.stack[results + 1]]);
-        }
-        if level == twig::LEVEL {
-            let (a, b) = (self.store.key(a), self.store.key(b));
-            let leaves = array::from_fn(|q| self.unite_leaves(a[q], b[q]));
-            let twig = self.intern(leaves);
-            return self.advance_and_file(level, pace, twig);
-        }
-
+    /// Gives a value to each pair on the stack from `from` on.
+    fn compute_pairs(&mut self, level: u32, pace: u32, from: usize) -> Work {
+        let count = self.own.stack.len() - from;
+        let node = |worker: &Self, n: usize| {
+            worker.store.key(worker.own.stack[from + n - count * usize::from(n >= count)])[usize::from(n >= count)]
+        };
         let nine = if self.has_first_half(level, pace) {
-            let first = self.own.reserve(18);
-            self.queue_ninths(a, first);
-            self.queue_ninths(b, first + 9);
-            self.intern_queue();
+            let first = self.push_ninths(2 * count, node);
             self.push_layered_results(level - 1, 0, first)?
         } else {
-            self.push_centres(level, 0, 2, |_, n| [a, b][n])
+            self.push_centres(level, 0, 2 * count, node)
         };
-        let four = self.queue_fourths(nine, 2);
+        let four = self.queue_fourths(nine, 2 * count);
         self.intern_queue();
         let four = self.push_layered_results(level - 1, self.pace_below(level, pace), four)?;
-        let results = self.push_joined(four, 2);
-        Ok([self.own.stack[results], self.own.stack[results + 1]])
+        let layers = self.push_joined(four, 2 * count);
+
+        let results = self.own.reserve(count);
+        for n in 0..count {
+            let (a, b) = (self.own.stack[layers + n], self.own.stack[layers + count + n]);
+            self.own.request(if a | b == 0 { [0; 4] } else { [a, b, 0, kind::LAYERS] }, results + n);
+        }
+        self.intern_queue();
+        self.set_values(from, results, count);
+        Ok(())
     }
 
-    /// Advances one node, and puts its result in the layer for its heading.
-    fn advance_and_file(&mut self, level: u32, pace: u32, node: u32) -> Work<[u32; 2]> {
-        let is_second = self.headings(level, node)? & SECOND != 0;
-        self.own.stack.push(node);
-        let results = self.push_results(level, pace, self.own.stack.len() - 1)?;
-        let result = self.own.stack[results];
-        Ok(if is_second { [0, result] } else { [result, 0] })
+    fn unite_twigs(&mut self, a: u32, b: u32) -> u32 {
+        if a == 0 || b == 0 {
+            return a | b;
+        }
+        let (a, b) = (self.store.key(a), self.store.key(b));
+        let leaves = array::from_fn(|q| self.unite_leaves(a[q], b[q]));
+        self.intern(leaves)
     }
 
     fn unite_leaves(&mut self, a: u32, b: u32) -> u32 {

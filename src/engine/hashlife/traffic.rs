@@ -6,12 +6,12 @@
 //! the heading. The *lanes* across the heading that those cells and their neighbours cover therefore
 //! bound all that the node ever does.
 
-use super::plan::kind;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::recursion::{CORNERS, OVERLAPS, ninths};
 use super::twig;
 use super::worker::{Work, Worker};
-use crate::kernel::{Job, Stepper, Tile};
-use crate::store::{Key, LITERAL, UNKNOWN};
+use crate::kernel::{Kernel, Tile};
 use crate::tree::ones;
 
 /// What four generations do to a glider or a light ship: SE, S, SW, W, and then their opposites.
@@ -21,38 +21,74 @@ const DISPLACEMENTS: [(i32, i32); 8] = [(1, 1), (0, 2), (-1, 1), (-2, 0), (-1, -
 /// The position across each axis, as multiples of x and y.
 const ACROSS: [(i32, i32); 4] = [(1, -1), (1, 0), (1, 1), (0, 1)];
 
-/// Lanes are four positions wide, and are numbered modulo what three literals can hold. Lanes that
-/// share a number only make a proof fail.
-const LANE_COUNT: i32 = 93;
+/// Lanes are four positions wide, and are numbered modulo what a note can hold. Lanes that share a
+/// number only make a proof fail.
+const LANE_COUNT: i32 = 52;
 const LOG2_LANE_WIDTH: u32 = 2;
 
+// A node's note has a bit for each heading and then one to say that they are known. Above those come
+// the axis of its lanes, plus one, and at the top a bit for each lane.
+const HEADINGS_KNOWN: u64 = 1 << 8;
+const AXIS_SHIFT: u32 = 9;
+const LANES_SHIFT: u32 = 12;
+
 /// A twig's first five generations. Generation n is right but for a margin of n cells.
-struct History(Tile);
-
-impl Job for History {
-    type Output = [Tile; 5];
-
-    #[inline(always)]
-    fn run(self, stepper: impl Stepper) -> [Tile; 5] {
-        let mut history = [self.0; 5];
-        for n in 0..4 {
-            let (now, none) = (history[n], &Tile::EMPTY);
-            stepper.step([none, none, none, none, &now, none, none, none, none], &mut history[n + 1], None, n % 2 == 1);
-        }
-        history
+fn history(kernel: &Kernel, twig: Tile) -> [Tile; 5] {
+    let mut history = [twig; 5];
+    for n in 0..4 {
+        let (now, none) = (history[n], &Tile::EMPTY);
+        let around = [none, none, none, none, &now, none, none, none, none];
+        kernel.step_masked(around, &mut history[n + 1], &Tile::FULL, n % 2 == 1);
     }
+    history
 }
 
 fn without_margin(row: u32, margin: usize) -> u32 {
     row & u32::MAX << margin & u32::MAX >> margin
 }
 
+/// A bit for each heading of a twig.
+pub fn twig_headings(kernel: &Kernel, twig: Tile) -> u8 {
+    let [before, .., after] = history(kernel, twig);
+    let (before, after): ([u32; 32], [u32; 32]) = (before.rows(), after.rows());
+    let mut headings = 0;
+    for (heading, (dx, dy)) in DISPLACEMENTS.into_iter().enumerate() {
+        let rows = after[4..28].iter().zip(&before[(4 - dy) as usize..]);
+        let differences = rows.fold(0, |all, (after, before)| all | after ^ before.rotate_left(dx as u32));
+        headings |= u8::from(without_margin(differences, 4) == 0) << heading;
+    }
+    headings
+}
+
+/// A bit for each axis along which one of the headings `a` is the opposite of one of `b`.
+pub fn opposed_axes(a: u8, b: u8) -> u8 {
+    let opposed = a & b.rotate_left(4);
+    (opposed | opposed >> 4) & 0xf
+}
+
+fn twig_lanes(kernel: &Kernel, twig: Tile, (per_x, per_y): (i32, i32)) -> u64 {
+    // Two cells meet if they have a common neighbour.
+    let (reach, mut lanes) = (per_x.abs() + per_y.abs(), 0);
+    for (margin, tile) in history(kernel, twig)[..4].iter().enumerate() {
+        for y in margin..32 - margin {
+            for x in ones(without_margin(tile.row(y), margin).into()) {
+                let across = x as i32 * per_x + y as i32 * per_y;
+                for end in [across - reach, across + reach] {
+                    lanes |= 1 << (end >> LOG2_LANE_WIDTH).rem_euclid(LANE_COUNT);
+                }
+            }
+        }
+    }
+    lanes
+}
+
 impl Worker<'_> {
-    /// Whether two layers have opposite headings on lanes of their own.
+    /// Whether two layers have opposite headings on lanes of their own. An empty layer has all headings.
+    #[inline(always)]
     pub fn pass_each_other(&mut self, level: u32, a: u32, b: u32) -> Work<bool> {
         let of_b = self.headings(level, b)?;
-        let opposed = if of_b == 0 { 0 } else { self.headings(level, a)? & of_b.rotate_left(4) };
-        for axis in ones(((opposed | opposed >> 4) & 0xf).into()) {
+        let axes = if of_b == 0 { 0 } else { opposed_axes(self.headings(level, a)?, of_b) };
+        for axis in ones(axes.into()) {
             if a == 0 || b == 0 || self.lanes(level, a, axis)? & self.lanes(level, b, axis)? == 0 {
                 return Ok(true);
             }
@@ -60,89 +96,70 @@ impl Worker<'_> {
         Ok(false)
     }
 
-    /// The value of `key`, which `compute` gives the first time.
-    fn remembered(&mut self, key: Key, compute: impl FnOnce(&mut Self) -> Work<u32>) -> Work<u32> {
-        // The entry stays on the stack, so that a collection keeps it while its parent needs it.
-        let id = self.intern(key);
-        self.own.stack.push(id);
-        if self.store.value(id) == UNKNOWN {
-            self.check()?;
-            let top = self.own.stack.len();
-            let value = compute(self)?;
-            self.store.set_value(id, value);
-            self.own.stack.truncate(top);
-            self.check()?;
-        }
-        Ok(self.store.value(id))
+    fn tile(&self, twig: u32) -> Tile {
+        let ([nw, ne, sw, se], leaf) = (self.store.key(twig), |id| self.store.leaf(id).unpack());
+        Tile::from_leaves([&leaf(nw), &leaf(ne), &leaf(sw), &leaf(se)])
     }
 
-    fn history(&self, twig: u32) -> [Tile; 5] {
-        let leaves = self.store.key(twig).map(|leaf| self.store.leaf(leaf).unpack());
-        self.crew.context.kernel.run(History(Tile::from_leaves(leaves.each_ref())))
+    /// One of a node's nine squares. It goes on the stack, so that a collection keeps its note.
+    fn push_ninth(&mut self, node: u32, ninth: usize) -> Work<u32> {
+        self.check()?;
+        let quarters = self.store.key(node);
+        let square = match CORNERS.iter().position(|&corner| corner == ninth) {
+            Some(quarter) => quarters[quarter],
+            None => self.intern(ninths(self.store, quarters)[ninth]),
+        };
+        self.own.stack.push(square);
+        Ok(square)
     }
 
     /// A bit for each heading of the node.
+    #[inline(always)]
     pub fn headings(&mut self, level: u32, node: u32) -> Work<u8> {
-        if node == 0 {
-            return Ok(u8::MAX);
+        match self.store.note(node).load(Relaxed) {
+            0 => self.find_headings(level, node),
+            note => Ok(note as u8),
         }
-        let headings = self.remembered([node, 0, 0, kind::HEADINGS], |worker| {
-            let mut headings = u8::MAX;
-            if level == twig::LEVEL {
-                let [before, .., after] = worker.history(node);
-                for (heading, (dx, dy)) in DISPLACEMENTS.into_iter().enumerate() {
-                    let moved = |y: usize| before.row((y as i32 - dy) as usize).rotate_left(dx as u32);
-                    if (4..28).any(|y| without_margin(after.row(y) ^ moved(y), 4) != 0) {
-                        headings &= !(1 << heading);
-                    }
-                }
-            } else {
-                let ninths = ninths(worker.store, worker.store.key(node));
-                for ninth in CORNERS.into_iter().chain(OVERLAPS) {
-                    if headings != 0 {
-                        let square = worker.intern(ninths[ninth]);
-                        headings &= worker.headings(level - 1, square)?;
-                    }
+    }
+
+    fn find_headings(&mut self, level: u32, node: u32) -> Work<u8> {
+        let (top, mut headings) = (self.own.stack.len(), u8::MAX);
+        if level == twig::LEVEL {
+            headings = twig_headings(&self.crew.context.kernel, self.tile(node));
+        } else if node != 0 {
+            for ninth in CORNERS.into_iter().chain(OVERLAPS) {
+                if headings != 0 {
+                    let square = self.push_ninth(node, ninth)?;
+                    headings &= self.headings(level - 1, square)?;
                 }
             }
-            Ok(LITERAL | u32::from(headings))
-        })?;
-        Ok(headings as u8)
+        }
+        self.own.stack.truncate(top);
+        self.store.note(node).store(HEADINGS_KNOWN | u64::from(headings), Relaxed);
+        Ok(headings)
     }
 
     /// A bit for each lane that the node touches, counted from its top-left cell.
-    fn lanes(&mut self, level: u32, node: u32, axis: u32) -> Work<u128> {
-        if node == 0 {
-            return Ok(0);
+    fn lanes(&mut self, level: u32, node: u32, axis: u32) -> Work<u64> {
+        let (note, named_axis) = (self.store.note(node).load(Relaxed), u64::from(axis + 1));
+        if node == 0 || note >> AXIS_SHIFT & 7 == named_axis {
+            return Ok(note >> LANES_SHIFT);
         }
-        let (per_x, per_y) = ACROSS[axis as usize];
-        let bits = self.remembered([node, LITERAL | axis, 0, kind::LANES], |worker| {
-            let mut lanes = 0u128;
-            if level == twig::LEVEL {
-                // Two cells meet if they have a common neighbour.
-                let reach = per_x.abs() + per_y.abs();
-                for (margin, tile) in worker.history(node)[..4].iter().enumerate() {
-                    for y in margin..32 - margin {
-                        for x in ones(without_margin(tile.row(y), margin).into()) {
-                            let across = x as i32 * per_x + y as i32 * per_y;
-                            for end in [across - reach, across + reach] {
-                                lanes |= 1 << (end >> LOG2_LANE_WIDTH).rem_euclid(LANE_COUNT);
-                            }
-                        }
-                    }
-                }
-            } else {
-                let lanes_apart = (0..level - 2 - LOG2_LANE_WIDTH).fold(1, |power, _| 2 * power % LANE_COUNT);
-                for (ninth, key) in (0..).zip(ninths(worker.store, worker.store.key(node))) {
-                    let square = worker.intern(key);
-                    let part = worker.lanes(level - 1, square, axis)?;
-                    let shift = ((ninth % 3 * per_x + ninth / 3 * per_y) * lanes_apart).rem_euclid(LANE_COUNT);
-                    lanes |= (part << shift | part >> (LANE_COUNT - shift)) & ((1 << LANE_COUNT) - 1);
-                }
+        let (top, (per_x, per_y), mut lanes) = (self.own.stack.len(), ACROSS[axis as usize], 0);
+        if level == twig::LEVEL {
+            lanes = twig_lanes(&self.crew.context.kernel, self.tile(node), (per_x, per_y));
+        } else {
+            let lanes_apart = (0..level - 2 - LOG2_LANE_WIDTH).fold(1, |power, _| 2 * power % LANE_COUNT);
+            for ninth in 0..9 {
+                let square = self.push_ninth(node, ninth as usize)?;
+                let part = self.lanes(level - 1, square, axis)?;
+                let shift = ((ninth % 3 * per_x + ninth / 3 * per_y) * lanes_apart).rem_euclid(LANE_COUNT);
+                lanes |= (part << shift | part >> (LANE_COUNT - shift)) & ((1 << LANE_COUNT) - 1);
             }
-            let [a, b, c] = [0, 31, 62].map(|shift| LITERAL | (lanes >> shift) as u32);
-            Ok(worker.intern([a, b, c, kind::BITS]))
-        })?;
-        Ok(self.store.key(bits)[..3].iter().rev().fold(0, |lanes, word| lanes << 31 | u128::from(word & !LITERAL)))
+        }
+        let headings = HEADINGS_KNOWN | u64::from(self.headings(level, node)?);
+        self.own.stack.truncate(top);
+        self.store.note(node).store(headings | named_axis << AXIS_SHIFT | lanes << LANES_SHIFT, Relaxed);
+        Ok(lanes)
     }
 }

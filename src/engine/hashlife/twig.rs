@@ -27,17 +27,32 @@ pub struct Twigs {
 }
 
 impl Twigs {
-    pub const MOST_BYTES: usize = size_of::<Line>() << 18;
+    pub const BYTES_PER_LINE: usize = size_of::<Line>();
 
-    pub fn new(bytes: usize) -> Result<Twigs> {
-        let lines = Pages::new((bytes / size_of::<Line>()).max(1))?;
+    pub fn new(lines: usize) -> Result<Twigs> {
         let (misses, inputs, outputs, hashes, ids) = Default::default();
-        Ok(Twigs { lines, misses, inputs, outputs, hashes, ids })
+        Ok(Twigs { lines: Pages::new(lines)?, misses, inputs, outputs, hashes, ids })
+    }
+
+    /// Moves to a cache of another size.
+    pub fn resize(&mut self, lines: usize) -> Result<()> {
+        if lines != self.lines.len() {
+            let old = std::mem::replace(&mut self.lines, Pages::new(lines)?);
+            for &line @ [a, b, c, d, ..] in old.iter() {
+                self.lines[line_of(store::hash([a, b, c, d]), lines)] = line;
+            }
+        }
+        Ok(())
     }
 
     pub fn clear(&mut self) {
         self.lines.fill([0; 6]);
     }
+}
+
+#[inline(always)]
+fn line_of(hash: u64, lines: usize) -> usize {
+    (((hash >> 32) * lines as u64) >> 32) as usize
 }
 
 struct Evolve<'a> {
@@ -66,8 +81,8 @@ impl Worker<'_> {
         let Twigs { lines, misses, inputs, outputs, hashes, ids } = twigs;
         let requests = &queue[..std::mem::take(queued)];
         let (lines, steps) = (&mut **lines, generations << 1 | u32::from(odd));
-        let count = lines.len() as u64;
-        let line_of = |hash: u64| (((hash >> 32) * count) >> 32) as usize;
+        let count = lines.len();
+        let line_of = |hash: u64| line_of(hash, count);
 
         // A miss's result is its number in `misses`, as a literal, until it has been computed.
         requests.iter().for_each(|request| prefetch(lines.as_ptr().wrapping_add(line_of(request.hash))));
@@ -76,6 +91,7 @@ impl Worker<'_> {
             if (line[0] ^ a) | (line[1] ^ b) | (line[2] ^ c) | (line[3] ^ d) | (line[4] ^ steps) != 0 {
                 *line = [a, b, c, d, steps, LITERAL | misses.len() as u32];
                 misses.push((request.key, line_of(request.hash)));
+                request.key.into_iter().for_each(|leaf| store.prefetch_leaf(leaf));
             }
             stack[request.answer] = line[5];
         }
@@ -83,8 +99,12 @@ impl Worker<'_> {
             return;
         }
 
-        inputs.clear();
-        inputs.extend(misses.iter().map(|(key, _)| key.map(|leaf| store.leaf(leaf))));
+        inputs.resize(misses.len(), Default::default());
+        for (input, (key, _)) in inputs.iter_mut().zip(&*misses) {
+            for (leaf, &id) in input.iter_mut().zip(key) {
+                *leaf = store.leaf(id);
+            }
+        }
         outputs.resize(inputs.len(), PackedLeaf::default());
         self.crew.context.kernel.run(Evolve { inputs, outputs, generations, odd });
         hashes.clear();

@@ -1,5 +1,6 @@
 //! One thread's view of the store: lookups in batches, and knowing when to stop.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -11,8 +12,9 @@ use crate::store::{self, Allocator, BUSY, Key, Store, UNKNOWN};
 /// The most nodes that are computed together.
 pub const BATCH: usize = 32;
 
-/// Threads share out the nodes above this level one by one.
-const SHARED_LEVEL: u32 = 8;
+/// How long a thread waits for the entries that others have claimed, before it helps with them. Most
+/// are done sooner than help would pay.
+const PATIENT_SPINS: u32 = 200;
 
 /// Why the recursion was left early. What it had finished is in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,49 +131,77 @@ impl<'a> Worker<'a> {
     }
 
     /// Sees that each entry on the stack from `from` on has a value. `compute` gives values to the
-    /// entries from the place that it is told on.
+    /// entries from the place that it is told on, at most `batch` at a time.
     ///
     /// This is all that there is to sharing the work. Every thread starts at the root, and passes over
     /// the entries that another has claimed. When only those are left, it goes into them too, and
-    /// helps with their parts. No thread ever waits, and work done twice gives the same ids.
+    /// helps with their parts. No thread can block another, and work done twice gives the same ids.
     #[inline(always)]
-    pub fn solve(&mut self, level: u32, from: usize, compute: impl Fn(&mut Self, usize) -> Work) -> Work {
-        let end = self.own.stack.len();
-        let is_alone = self.crew.is_alone;
-        let batch = if is_alone || level <= SHARED_LEVEL { BATCH } else { 1 };
-        let (mut at, mut is_helping, mut was_busy) = (from, false, false);
-        loop {
-            while at < end && self.own.stack.len() < end + batch {
-                let id = self.own.stack[at];
-                at += 1;
-                let value = self.store.value(id);
-                if value >= BUSY {
-                    let is_mine = if is_alone {
-                        self.store.set_value(id, BUSY);
-                        value == UNKNOWN
-                    } else if is_helping {
-                        !self.own.stack[end..].contains(&id)
-                    } else {
-                        value == UNKNOWN && self.store.replace_value(id, UNKNOWN, BUSY)
+    pub fn solve(&mut self, batch: usize, from: usize, compute: impl Fn(&mut Self, usize) -> Work) -> Work {
+        let (store, end) = (self.store, self.own.stack.len());
+        // The entries without a value go on the stack as a list, from which batches are taken.
+        let list = self.own.reserve(end - from);
+        let (entries, open) = self.own.stack[from..].split_at_mut(end - from);
+        let mut count = 0;
+        for &id in &*entries {
+            open[count] = id;
+            count += usize::from(store.value(id) >= BUSY);
+        }
+        let list = list..list + count;
+        self.own.stack.truncate(list.end);
+
+        for is_helping in [false, true] {
+            let mut at = list.start;
+            while at < list.end {
+                while at < list.end && self.own.stack.len() < list.end + batch {
+                    let id = self.own.stack[at];
+                    let is_mine = match is_helping {
+                        false => self.claim(id),
+                        true => store.value(id) >= BUSY && !self.own.stack[list.end..].contains(&id),
                     };
                     if is_mine {
+                        store.key(id).into_iter().for_each(|quarter| store.prefetch(quarter));
                         self.own.stack.push(id);
                     }
-                    was_busy |= !is_mine;
+                    at += 1;
+                }
+                if self.own.stack.len() > list.end {
+                    self.check()?;
+                    compute(self, list.end)?;
+                    self.own.stack.truncate(list.end);
+                    self.check()?;
                 }
             }
-            if self.own.stack.len() > end {
-                self.check()?;
-                compute(self, end)?;
-                self.own.stack.truncate(end);
-                self.check()?;
-            }
-            if at == end {
-                if is_alone || is_helping || !was_busy {
-                    return Ok(());
-                }
-                (at, is_helping) = (from, true);
+            if self.crew.is_alone || self.wait_for(list.clone()) {
+                break;
             }
         }
+        self.own.stack.truncate(end);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn claim(&self, id: u32) -> bool {
+        let is_open = self.store.value(id) == UNKNOWN;
+        if is_open && self.crew.is_alone {
+            self.store.set_value(id, BUSY);
+            return true;
+        }
+        is_open && self.store.replace_value(id, UNKNOWN, BUSY)
+    }
+
+    /// Whether these entries on the stack have values, or soon get them.
+    #[inline(always)]
+    fn wait_for(&self, entries: Range<usize>) -> bool {
+        let mut spins = 0..PATIENT_SPINS;
+        self.own.stack[entries].iter().all(|&id| {
+            while self.store.value(id) >= BUSY {
+                if spins.next().is_none() {
+                    return false;
+                }
+                std::hint::spin_loop();
+            }
+            true
+        })
     }
 }

@@ -1,9 +1,11 @@
 //! The chunks that exist, their cells, and the links between them.
 
+use std::sync::atomic::AtomicU16;
+
 use super::chunk::{self, Chunk, Mask, OWN, Place, SIDES, TILES};
 use super::edge::Edge;
 use crate::hash::HashMap;
-use crate::kernel::Tile;
+use crate::kernel::{Link, Tile};
 use crate::store::Pages;
 use crate::tree::{Y_OFFSET, ones};
 use crate::{Cell, Error, Result};
@@ -35,6 +37,8 @@ pub struct Board {
     pub cells: [Pages<Tile>; 2],
     pub chunks: Vec<Chunk>,
     pub edge: Option<Edge>,
+    /// For each chunk and parity, its population plus one, or 0 if nobody has counted since it changed.
+    pub counts: Vec<[AtomicU16; 2]>,
     indices: HashMap<Place, u32>,
     free: Vec<u32>,
     capacity: usize,
@@ -49,10 +53,20 @@ impl Board {
 
     pub fn new(edge: Option<Edge>, budget: usize) -> Result<Board> {
         let chunks = (budget / Board::BYTES_PER_CHUNK).clamp(1, 1 << 23);
-        let cells = [Pages::up_to(chunks * TILES)?, Pages::up_to(chunks * TILES)?];
-        let capacity = cells[0].len().min(cells[1].len()) / TILES;
+        let reserve = || Pages::reserve((chunks * TILES).next_power_of_two());
+        let cells = [reserve()?, reserve()?];
+        let capacity = chunks.min(cells[0].len().min(cells[1].len()) / TILES);
         let (indices, free) = Default::default();
-        Ok(Board { cells, chunks: vec![Chunk::UNUSED], edge, indices, free, capacity, budget })
+        Ok(Board {
+            cells,
+            chunks: vec![Chunk::UNUSED],
+            edge,
+            counts: vec![Default::default()],
+            indices,
+            free,
+            capacity,
+            budget,
+        })
     }
 
     /// The number of chunks in use.
@@ -90,6 +104,7 @@ impl Board {
         }
         let index = self.free.pop().unwrap_or_else(|| {
             self.chunks.push(Chunk::UNUSED);
+            self.counts.push(Default::default());
             self.chunks.len() as u32 - 1
         });
         let chunk = &mut self.chunks[index as usize];
@@ -112,7 +127,8 @@ impl Board {
             let opposite = SIDES[35 - side.tiles.trailing_zeros() as usize];
             for (chunk, side, seen) in [(index, side, neighbour), (neighbour, opposite, shown)] {
                 for position in ones(side.tiles).filter(|_| chunk != 0) {
-                    self.chunks[chunk as usize].tiles[position as usize] = Chunk::tile_index(seen, position as usize);
+                    self.chunks[chunk as usize].tiles[position as usize] =
+                        Link::to(Chunk::tile_index(seen, position as usize));
                 }
             }
         }
@@ -132,10 +148,10 @@ impl Board {
     }
 
     pub fn tile(&self, odd: bool, chunk: u32, position: usize) -> &Tile {
-        &self.cells[usize::from(odd)][Chunk::tile_index(chunk, position) as usize]
+        &self.cells[usize::from(odd)][Chunk::tile_index(chunk, position)]
     }
 
     pub fn tile_mut(&mut self, odd: bool, chunk: u32, position: usize) -> &mut Tile {
-        &mut self.cells[usize::from(odd)][Chunk::tile_index(chunk, position) as usize]
+        &mut self.cells[usize::from(odd)][Chunk::tile_index(chunk, position)]
     }
 }

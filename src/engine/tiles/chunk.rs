@@ -1,6 +1,6 @@
 //! Tiles come in chunks of 4 x 4, so that a set of tiles is a bit mask and most neighbours are near.
 
-use crate::kernel::{Changes, Tile};
+use crate::kernel::{Changes, Link, LinkedTiles, Tile};
 
 /// A chunk is a square of this level: 128 x 128 cells.
 pub const LEVEL: u32 = Tile::LEVEL + 2;
@@ -29,9 +29,15 @@ pub const fn coordinates(position: usize) -> (i64, i64) {
 /// when both sides beside it do, which is rarely needless.
 #[inline(always)]
 pub fn woken(changes: Changes, position: usize) -> Mask {
+    woken_from(changes, position - STRIDE - 1)
+}
+
+/// The same, given the position of the tile's north-west neighbour.
+#[inline(always)]
+pub fn woken_from(changes: Changes, corner: usize) -> Mask {
     let row = Mask::from(changes.west) | Mask::from(changes.any) << 1 | Mask::from(changes.east) << 2;
     let rows = Mask::from(changes.north) | 1 << STRIDE | Mask::from(changes.south) << (2 * STRIDE);
-    (row * rows) << (position - STRIDE - 1)
+    (row * rows) << corner
 }
 
 /// The tiles of a mask that belong to one neighbouring chunk.
@@ -42,17 +48,20 @@ pub struct Side {
     pub dy: i8,
     /// Rotating left by this turns them into the neighbour's own tiles.
     pub rotation: u32,
+    /// Which of that chunk's sixteen tiles this position is.
+    slot: u8,
 }
 
 /// The side that each position belongs to.
 pub const SIDES: [Side; 64] = {
-    let mut sides = [Side { tiles: 0, dx: 0, dy: 0, rotation: 0 }; 64];
+    let mut sides = [Side { tiles: 0, dx: 0, dy: 0, rotation: 0, slot: 0 }; 64];
     let mut at = 0;
     while at < STRIDE * STRIDE {
         let (dx, dy) = (coordinates(at).0 >> 2, coordinates(at).1 >> 2);
         let rotation = (-4 * (dx + STRIDE as i64 * dy)).rem_euclid(64) as u32;
         let tiles = OWN.rotate_right(rotation) & columns(dx) & ((1 << 36) - 1);
-        sides[at] = Side { tiles, dx: dx as i8, dy: dy as i8, rotation };
+        let slot = ((coordinates(at).1 & 3) * 4 + (coordinates(at).0 & 3)) as u8;
+        sides[at] = Side { tiles, dx: dx as i8, dy: dy as i8, rotation, slot };
         at += 1;
     }
     sides
@@ -63,12 +72,19 @@ const fn columns(dx: i64) -> Mask {
     [0b000001, 0b011110, 0b100000][(dx + 1) as usize] * 0b000001_000001_000001_000001_000001_000001
 }
 
+/// A tile and its eight neighbours.
+#[inline(always)]
+pub fn around<'a>(links: &[Link; 2 * STRIDE + 3], tiles: LinkedTiles<'a>) -> [&'a Tile; 9] {
+    let tile = |x: usize, y: usize| tiles.get(links[y * STRIDE + x]);
+    [tile(0, 0), tile(1, 0), tile(2, 0), tile(0, 1), tile(1, 1), tile(2, 1), tile(0, 2), tile(1, 2), tile(2, 2)]
+}
+
 /// What a chunk knows apart from its cells.
 #[derive(Clone)]
 pub struct Chunk {
-    /// The index of the tile at each position. Chunk n owns the tiles from 16 n on, and chunk 0, which
+    /// The tile at each position. Chunk n owns the tiles from 16 n on, and chunk 0, which
     /// stays empty, stands in for every chunk that does not exist.
-    pub tiles: [u32; STRIDE * STRIDE],
+    pub tiles: [Link; STRIDE * STRIDE],
     /// Own tiles that are wholly inside the grid and clear of its edge.
     pub inner: Mask,
     /// Own tiles that hold a part of a bounded grid's edge.
@@ -77,20 +93,17 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub const UNUSED: Chunk = Chunk { tiles: [0; STRIDE * STRIDE], inner: 0, edge: 0, place: (0, 0) };
+    pub const UNUSED: Chunk = Chunk { tiles: [Link::to(0); STRIDE * STRIDE], inner: 0, edge: 0, place: (0, 0) };
 
     /// The index of the tile at `position`, given the index of the chunk that it falls in.
-    pub fn tile_index(chunk: u32, position: usize) -> u32 {
-        let (x, y) = coordinates(position);
-        if chunk == 0 { 0 } else { chunk * TILES as u32 + ((y & 3) * 4 + (x & 3)) as u32 }
+    pub fn tile_index(chunk: u32, position: usize) -> usize {
+        if chunk == 0 { 0 } else { chunk as usize * TILES + usize::from(SIDES[position].slot) }
     }
 
-    /// The tile at `position`, which is an own one, with its eight neighbours.
+    /// The links from the north-west neighbour of an own tile, which is at `corner`, to the south-east one.
     #[inline(always)]
-    pub fn around<'a>(&self, position: usize, tiles: &'a [Tile]) -> [&'a Tile; 9] {
-        let near = &self.tiles[position - STRIDE - 1..][..2 * STRIDE + 3];
-        let tile = |offset: usize| &tiles[near[offset] as usize];
-        [tile(0), tile(1), tile(2), tile(6), tile(7), tile(8), tile(12), tile(13), tile(14)]
+    pub fn links_from(&self, corner: usize) -> &[Link; 2 * STRIDE + 3] {
+        self.tiles[corner..].first_chunk().expect("the tile is an own one")
     }
 
     /// The place of the tile at `position` in the grid of tiles.

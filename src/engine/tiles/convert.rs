@@ -3,43 +3,43 @@
 use std::sync::Arc;
 
 use super::board::Board;
-use super::chunk::{self, OWN};
+use super::chunk;
 use super::edge::Edge;
 use super::sweep::Visit;
 use super::{Context, Tiles};
+use crate::engine::survey::Survey;
 use crate::kernel::{Changes, Tile};
-use crate::tree::{Builder, Id, Placed, Tree, ones};
+use crate::tree::{Builder, Id, Placed, Tree};
 use crate::{Error, Result};
 
 /// Tiles hold every `i64` cell. Their own coordinates could overflow only after 2^67 generations more.
 const MAX_LEVEL: u32 = 66;
 
 impl Tiles {
-    /// The number of chunks that a tree needs, which is at least the number that hold cells.
-    pub fn chunks_in(tree: &Tree) -> u64 {
-        // A node's level is its first child's plus one; leaves are level 4.
-        let mut counts = vec![(0u32, 0u64); tree.nodes().len()];
-        for (index, children) in tree.nodes().iter().enumerate().skip(1) {
-            let of = |id: &Id| if id.is_leaf() { (4, 0) } else { counts[id.index()] };
-            let level = children.iter().map(|child| of(child).0).max().unwrap_or(0) + 1;
-            let below = children.iter().fold(0, |sum, child| of(child).1.saturating_add(sum));
-            counts[index] = (level, if level <= chunk::LEVEL { 1 } else { below });
-        }
-        counts[tree.root().index()].1
-    }
-
     /// Fails at once if the tiles would not fit.
     pub fn new(context: Arc<Context>, tree: &Tree, odd: bool, budget: usize) -> Result<Tiles> {
         if tree.level() > MAX_LEVEL {
             return Err(Error::Unsupported("the tile engine cannot run cells beyond 64-bit coordinates".into()));
         }
-        if Tiles::chunks_in(tree) > (budget / Board::BYTES_PER_CHUNK) as u64 {
+        if Survey::of(tree).placed(chunk::LEVEL) > (budget / Board::BYTES_PER_CHUNK) as u64 {
             return Err(Error::OutOfMemory { budget });
         }
         let board = Board::new(context.topology.map(Edge::new), budget)?;
         let (woken, edited, edge_changes, awake, awake_chunks) = Default::default();
-        let mut tiles =
-            Tiles { context, board, odd, woken, edited, edge_changes, awake, awake_chunks, tidy_at: 0, activity: 0 };
+        let mut tiles = Tiles {
+            context,
+            board,
+            odd,
+            woken,
+            edited,
+            edge_changes,
+            awake,
+            awake_chunks,
+            tidy_at: 0,
+            activity: 0,
+            steps: 0,
+            borders: Vec::new(),
+        };
         let level = tree.level();
         if level == Tile::LEVEL {
             // Such a root lies across four tiles.
@@ -73,7 +73,7 @@ impl Tiles {
     fn load_tile(&mut self, tile: Tile, x: i64, y: i64) -> Result<()> {
         let (chunk, position) = (self.board.open((x >> 2, y >> 2))?, chunk::position(x & 3, y & 3));
         *self.board.tile_mut(self.odd, chunk, position) = tile;
-        let columns = (0..32).fold(0, |all, y| all | tile.row(y));
+        let columns = tile.occupied_columns();
         let (west, east, north, south) = (columns & 1 != 0, columns >> 31 != 0, tile.row(0) != 0, tile.row(31) != 0);
         let woken = chunk::woken(Changes { any: true, west, east, north, south }, position);
         for (list, tiles) in [(&mut self.woken, woken), (&mut self.edited, 1 << position)] {
@@ -87,22 +87,6 @@ impl Tiles {
         }
         self.activity += 1;
         Ok(())
-    }
-
-    /// A tile's cells, without the images around a bounded grid.
-    fn cells_of(&self, index: usize, position: usize) -> Tile {
-        let (chunk, tile) = (&self.board.chunks[index], self.board.tile(self.odd, index as u32, position));
-        match &self.board.edge {
-            Some(edge) if chunk.inner >> position & 1 == 0 => {
-                tile.zip(&edge.inside(chunk.tile_place(position), 0), |cells, inside| cells & inside)
-            }
-            _ => *tile,
-        }
-    }
-
-    pub fn population(&self) -> u64 {
-        let of_chunk = |index| ones(OWN).map(move |position| self.cells_of(index, position as usize).population());
-        (1..self.board.chunks.len()).flat_map(of_chunk).map(u64::from).sum()
     }
 
     pub fn to_tree(&self) -> Tree {

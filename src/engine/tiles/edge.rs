@@ -6,14 +6,22 @@
 use super::chunk::{Chunk, OWN, Place};
 use crate::Cell;
 use crate::kernel::Tile;
-use crate::rule::Topology;
+use crate::rule::{Images, Topology};
 use crate::tree::{Y_OFFSET, ones};
 
 pub struct Edge {
-    pub topology: Topology,
+    pub images: Images,
     /// The first and last column and row, in the tree's coordinates. `None` is an infinite side.
     columns: Option<(i64, i64)>,
     rows: Option<(i64, i64)>,
+    /// The shapes of tiles in the first, a middle and the last row and column of tiles.
+    shapes: Box<[[Shape; 3]; 3]>,
+}
+
+/// Which cells of a tile are inside the grid, and which of those lie along its edge.
+pub struct Shape {
+    pub inside: Tile,
+    along: Tile,
 }
 
 impl Edge {
@@ -21,14 +29,28 @@ impl Edge {
         let (first, last) = (topology.extent().top_left(), topology.extent().bottom_right());
         let columns = (topology.width != 0).then_some((first.x, last.x));
         let rows = (topology.height != 0).then(|| (first.y - Y_OFFSET as i64, last.y - Y_OFFSET as i64));
-        Edge { topology, columns, rows }
+        let tiles =
+            |range: Option<(i64, i64)>| range.map_or([0; 3], |(first, last)| [first >> 5, (first >> 5) + 1, last >> 5]);
+        let shape = |x: i64, y: i64| {
+            let [inside, inner] = [0, 1].map(|margin| {
+                let (columns, rows) = (span(columns, x, margin), span(rows, y, margin));
+                Tile::from_rows(|y| if rows & 1 << y != 0 { columns } else { 0 })
+            });
+            Shape { inside, along: inside.zip(&inner, |inside, inner| inside & !inner) }
+        };
+        let shapes = Box::new(tiles(rows).map(|y| tiles(columns).map(|x| shape(x, y))));
+        Edge { images: Images::new(topology), columns, rows, shapes }
     }
 
-    /// The cells of a tile that are inside the grid by at least `margin`.
+    /// The shape of a tile that is at least partly inside the grid.
     #[inline(always)]
-    pub fn inside(&self, (x, y): Place, margin: i64) -> Tile {
-        let (columns, rows) = (span(self.columns, x, margin), span(self.rows, y, margin));
-        Tile::from_rows(|y| if rows & 1 << y != 0 { columns } else { 0 })
+    pub fn shape(&self, (x, y): Place) -> &Shape {
+        let class = |range: Option<(i64, i64)>, tile: i64| match range {
+            Some((first, _)) if tile == first >> 5 => 0,
+            Some((_, last)) if tile == last >> 5 => 2,
+            _ => 1,
+        };
+        &self.shapes[class(self.rows, y)][class(self.columns, x)]
     }
 
     /// Sorts a new chunk's tiles into inner ones, edge ones and those outside.
@@ -45,9 +67,11 @@ impl Edge {
     /// Lists the cells of `marked` that lie along the edge, each with its state in `cells`.
     #[inline(always)]
     pub fn list(&self, place: Place, marked: &Tile, cells: &Tile, list: &mut Vec<(Cell, bool)>) {
-        let along = marked.zip(&self.inside(place, 1), |marked, inner| marked & !inner);
-        let rows = (0..32).fold(0, |rows, y| rows | u64::from(along.row(y) != 0) << y);
-        for y in ones(rows) {
+        let along = marked.zip(&self.shape(place).along, |marked, along| marked & along);
+        if along.is_empty() {
+            return;
+        }
+        for y in ones(along.occupied_rows().into()) {
             for x in ones(along.row(y as usize).into()) {
                 let cell = Cell::new(place.0 * 32 + i64::from(x), place.1 * 32 + i64::from(y) + Y_OFFSET as i64);
                 list.push((cell, cells.row(y as usize) >> x & 1 == 1));

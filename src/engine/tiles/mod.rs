@@ -7,21 +7,27 @@ mod board;
 mod chunk;
 mod convert;
 mod edge;
+mod measure;
 mod sweep;
 
 use std::sync::Arc;
 
 use board::{Address, Board};
-use chunk::{Mask, OWN, SIDES, TILES};
+use chunk::{Mask, OWN, Place, SIDES, TILES};
 use sweep::{EdgeChanges, Sweep, Visit};
 
 use super::Context;
-use crate::kernel::Changes;
-use crate::tree::ones;
+use crate::kernel::{Changes, LinkedTiles};
 use crate::{Cell, Result};
 
 /// With fewer tiles than this for each thread, meeting after each generation costs more than it saves.
-const TILES_PER_THREAD: usize = 160;
+const TILES_PER_THREAD: usize = 64;
+
+/// Work is shared out anew after this many steps. In between, tiles stay in their thread's cache.
+const STEPS_PER_SHARE: u64 = 16;
+
+/// No tile with cells can sleep through the first steps, because there is no past to compare with.
+pub(crate) const WAKEFUL_STEPS: u64 = 2;
 
 pub(crate) struct Tiles {
     context: Arc<Context>,
@@ -40,6 +46,9 @@ pub(crate) struct Tiles {
     tidy_at: usize,
     /// The number of tiles in the last step.
     activity: usize,
+    steps: u64,
+    /// The first chunk of each thread but the first.
+    borders: Vec<u32>,
 }
 
 impl Tiles {
@@ -47,11 +56,13 @@ impl Tiles {
         self.board.memory()
     }
 
-    pub fn activity(&self) -> usize {
-        self.activity
+    /// The number of tiles in the last step, unless there will be no more, or that step still had every
+    /// tile awake after loading.
+    pub fn activity(&self) -> Option<usize> {
+        (self.steps > WAKEFUL_STEPS && !self.is_settled()).then_some(self.activity)
     }
 
-    /// The number of tiles that a snapshot has to read.
+    /// The number of tiles, empty ones included.
     pub fn size(&self) -> usize {
         self.board.len() * TILES
     }
@@ -84,6 +95,7 @@ impl Tiles {
     fn write(&mut self, cell: Cell, alive: bool) -> Result<Visit> {
         let Address { chunk, position, column, row } = Address::of(cell);
         let chunk = self.board.open(chunk)?;
+        *self.board.counts[chunk as usize][usize::from(self.odd)].get_mut() = 0;
         let cells = self.board.tile_mut(self.odd, chunk, position).row_mut(row);
         *cells = *cells & !(1 << column) | u32::from(alive) << column;
         let changes = Changes { any: true, west: column == 0, east: column == 31, north: row == 0, south: row == 31 };
@@ -110,7 +122,7 @@ impl Tiles {
             }
             Ok(done)
         };
-        if threads > 1 { context.pool()?.install(run) } else { run() }
+        if threads > 1 { context.with_eager_threads(threads, run)? } else { run() }
     }
 
     /// One generation. If memory runs out, the cells stay as they were.
@@ -122,23 +134,38 @@ impl Tiles {
             self.tidy();
             self.gather()?;
         }
+        if threads == 1 {
+            self.borders.clear();
+        } else if self.steps.is_multiple_of(STEPS_PER_SHARE) {
+            self.borders = sweep::borders(&self.woken, threads);
+        }
         let [even, odd] = &mut self.board.cells;
         let (cells, next) = if self.odd { (odd, even) } else { (even, odd) };
         let (chunks, edge) = (&self.board.chunks, self.board.edge.as_ref());
-        let sweep = Sweep { visits: &mut self.woken, chunks, cells, next, first: 0, edge, odd: self.odd };
-        self.edge_changes = sweep.share(&self.context.kernel, threads.min(self.activity / TILES_PER_THREAD));
-        self.woken.append(&mut self.edited);
-        self.odd = !self.odd;
+        let sweep = Sweep {
+            visits: &mut self.woken,
+            chunks,
+            cells: LinkedTiles::new(cells),
+            next,
+            first: 0,
+            edge,
+            odd: self.odd,
+        };
+        (self.activity, self.edge_changes) = sweep.share(&self.context.kernel, &self.borders);
+        if !self.edited.is_empty() {
+            self.woken.append(&mut self.edited);
+        }
+        (self.odd, self.steps) = (!self.odd, self.steps + 1);
         Ok(())
     }
 
     /// Updates the images, makes the chunks that woke, and leaves `woken` with one visit for each, in
     /// order. After a failure it can be run again.
     fn gather(&mut self) -> Result<()> {
-        if let Some(topology) = self.board.edge.as_ref().map(|edge| edge.topology) {
+        if let Some(images) = self.board.edge.as_ref().map(|edge| edge.images) {
             for index in 0..self.edge_changes.len() {
                 let ((cell, alive), mut outcome) = (self.edge_changes[index], Ok(()));
-                topology.images(cell, |image| {
+                images.of(cell, |image| {
                     if let Err(error) = self.write(image, alive) {
                         outcome = Err(error);
                     }
@@ -147,46 +174,52 @@ impl Tiles {
             }
         }
 
-        self.make_room();
-        for index in 0..self.woken.len() {
-            let Visit { chunk, tiles } = self.woken[index];
-            self.wake(chunk, tiles & OWN);
-            let mut beside = tiles & !OWN;
-            while beside != 0 {
-                let position = beside.trailing_zeros() as usize;
-                let side = &SIDES[position % 64];
-                let mut neighbour = self.board.chunks[chunk as usize].tiles[position] / TILES as u32;
-                if neighbour == 0 {
-                    let (x, y) = self.board.chunks[chunk as usize].place;
-                    neighbour = self.board.open((x + i64::from(side.dx), y + i64::from(side.dy)))?;
-                    self.make_room();
-                }
-                self.wake(neighbour, (beside & side.tiles).rotate_left(side.rotation));
-                beside &= !side.tiles;
-            }
+        let mut strays = self.spread(0);
+        while let Some((place, tiles)) = strays.pop() {
+            let chunk = self.board.open(place)?;
+            self.woken.push(Visit { chunk, tiles });
+            self.spread(self.woken.len() - 1);
         }
 
         self.woken.clear();
-        self.activity = 0;
+        let (awake, counts) = (&mut self.awake[..], &mut self.board.counts[..]);
         for (word, chunks) in self.awake_chunks.iter_mut().enumerate() {
-            for chunk in ones(std::mem::take(chunks)).map(|bit| word as u32 * 64 + bit) {
-                let tiles = std::mem::take(&mut self.awake[chunk as usize]);
-                self.activity += tiles.count_ones() as usize;
-                self.woken.push(Visit { chunk, tiles });
-            }
+            let mut chunks = std::mem::take(chunks);
+            self.woken.extend((0..chunks.count_ones()).map(|_| {
+                let chunk = word * 64 + chunks.trailing_zeros() as usize;
+                chunks &= chunks - 1;
+                *counts[chunk][usize::from(!self.odd)].get_mut() = 0;
+                Visit { chunk: chunk as u32, tiles: std::mem::take(&mut awake[chunk]) }
+            }));
         }
         Ok(())
     }
 
-    fn make_room(&mut self) {
-        self.awake.resize(self.board.chunks.len(), 0);
-        self.awake_chunks.resize(self.board.chunks.len().div_ceil(64), 0);
-    }
-
-    #[inline(always)]
-    fn wake(&mut self, chunk: u32, tiles: Mask) {
-        self.awake[chunk as usize] |= tiles;
-        self.awake_chunks[chunk as usize / 64] |= u64::from(tiles != 0) << (chunk % 64);
+    /// Files the tiles in `woken[from..]` under their own chunks. Returns those whose chunks do not exist.
+    fn spread(&mut self, from: usize) -> Vec<(Place, Mask)> {
+        let chunks = &self.board.chunks[..];
+        self.awake.resize(chunks.len(), 0);
+        self.awake_chunks.resize(chunks.len().div_ceil(64), 0);
+        let (awake, awake_chunks, mut strays) = (&mut self.awake[..], &mut self.awake_chunks[..], Vec::new());
+        let mut wake = |chunk: usize, tiles: Mask| {
+            awake[chunk] |= tiles;
+            awake_chunks[chunk / 64] |= u64::from(tiles != 0) << (chunk % 64);
+        };
+        for &Visit { chunk, tiles } in &self.woken[from..] {
+            wake(chunk as usize, tiles & OWN);
+            let (chunk, mut beside) = (&chunks[chunk as usize], tiles & !OWN);
+            while beside != 0 {
+                let position = beside.trailing_zeros() as usize;
+                let side = &SIDES[position];
+                let tiles = (beside & side.tiles).rotate_left(side.rotation);
+                match chunk.tiles[position].index() / TILES {
+                    0 => strays.push(((chunk.place.0 + i64::from(side.dx), chunk.place.1 + i64::from(side.dy)), tiles)),
+                    neighbour => wake(neighbour, tiles),
+                }
+                beside &= !side.tiles;
+            }
+        }
+        strays
     }
 
     #[cold]
@@ -198,6 +231,6 @@ impl Tiles {
         self.board.free_empty(|chunk| is_needed[chunk as usize]);
         self.awake.clear();
         self.awake_chunks.clear();
-        self.tidy_at = self.board.len() * 3 / 2 + 8;
+        self.tidy_at = self.board.len() * 2 + 8;
     }
 }

@@ -1,9 +1,10 @@
 //! One generation of the tiles that are awake, on one thread or several.
 
-use super::chunk::{self, Chunk, Mask, TILES};
+use super::chunk::{self, Chunk, Mask, STRIDE, TILES};
 use super::edge::Edge;
 use crate::Cell;
-use crate::kernel::{Job, Kernel, Stepper, Tile};
+use crate::engine::context::join;
+use crate::kernel::{Job, Kernel, LinkedTiles, Stepper, Tile};
 use crate::tree::ones;
 
 /// Some tiles of a chunk. A sweep takes the tiles to step and leaves those that it woke.
@@ -17,7 +18,7 @@ pub struct Visit {
 pub struct Sweep<'a> {
     pub visits: &'a mut [Visit],
     pub chunks: &'a [Chunk],
-    pub cells: &'a [Tile],
+    pub cells: LinkedTiles<'a>,
     /// The tiles to write, from index `first` on.
     pub next: &'a mut [Tile],
     pub first: usize,
@@ -28,55 +29,86 @@ pub struct Sweep<'a> {
 /// Cells along a bounded grid's edge that changed, and their new states.
 pub type EdgeChanges = Vec<(Cell, bool)>;
 
-impl Sweep<'_> {
-    /// Sweeps in `parts` pieces at once.
-    pub fn share(self, kernel: &Kernel, parts: usize) -> EdgeChanges {
-        if parts < 2 || self.visits.len() < 2 {
-            return kernel.run(self);
+/// The chunks at which to cut the visits into `parts` of about equal work.
+pub fn borders(visits: &[Visit], parts: usize) -> Vec<u32> {
+    let work = |visit: &Visit| visit.tiles.count_ones() as usize + 1;
+    let (total, mut done, mut borders) = (visits.iter().map(work).sum::<usize>(), 0, Vec::new());
+    for visit in visits {
+        if (done + work(visit) / 2) * parts >= (borders.len() + 1) * total {
+            borders.push(visit.chunk);
         }
-        let tiles = |visit: &Visit| visit.tiles.count_ones() as usize + 1;
-        let mut share = self.visits.iter().map(tiles).sum::<usize>() * (parts / 2) / parts;
-        let is_past = |visit: &Visit| share.checked_sub(tiles(visit)).map(|rest| share = rest).is_none();
-        let middle = self.visits.iter().position(is_past).unwrap_or(0);
-        let first = self.visits[middle].chunk as usize * TILES;
-        let (visits, later_visits) = self.visits.split_at_mut(middle);
+        done += work(visit);
+    }
+    borders
+}
+
+impl Sweep<'_> {
+    /// Sweeps the parts between `borders`, which are chunks in order, each on a thread of its own. Returns
+    /// the number of tiles stepped.
+    pub fn share(mut self, kernel: &Kernel, borders: &[u32]) -> (usize, EdgeChanges) {
+        let Some((&border, later_borders)) = borders[borders.len() / 2..].split_first() else {
+            return match self.edge {
+                Some(edge) => self.run_with_edge(kernel, edge),
+                None => (kernel.run(&mut self), Vec::new()),
+            };
+        };
+        let first = border as usize * TILES;
+        let (visits, later_visits) =
+            self.visits.split_at_mut(self.visits.partition_point(|visit| visit.chunk < border));
         let (next, later_next) = self.next.split_at_mut(first - self.first);
         let earlier = Sweep { visits, next, ..self };
         let later = Sweep { visits: later_visits, next: later_next, first, ..self };
-        let (mut changes, more) =
-            rayon::join(|| earlier.share(kernel, parts / 2), || later.share(kernel, parts - parts / 2));
-        changes.extend(more);
-        changes
+        let ((stepped, mut changes), (more_stepped, more_changes)) =
+            join(|| earlier.share(kernel, &borders[..borders.len() / 2]), || later.share(kernel, later_borders));
+        changes.extend(more_changes);
+        (stepped + more_stepped, changes)
+    }
+
+    /// Steps the tiles on a bounded grid's edge one by one, and then the rest.
+    fn run_with_edge(mut self, kernel: &Kernel, edge: &Edge) -> (usize, EdgeChanges) {
+        let (mut woken, mut edge_changes) = (Vec::with_capacity(self.visits.len()), Vec::new());
+        for (index, visit) in self.visits.iter().enumerate() {
+            let chunk = &self.chunks[visit.chunk as usize];
+            for position in ones(visit.tiles & chunk.edge).map(|position| position as usize) {
+                let next = &mut self.next[chunk.tiles[position].index() - self.first];
+                let (old, place) = (*next, chunk.tile_place(position));
+                let changes = kernel.step_masked(
+                    chunk::around(chunk.links_from(position - STRIDE - 1), self.cells),
+                    next,
+                    &edge.shape(place).inside,
+                    self.odd,
+                );
+                woken.push((index, chunk::woken(changes, position)));
+                edge.list(place, &old.zip(next, |old, new| old ^ new), next, &mut edge_changes);
+            }
+        }
+        let stepped = woken.len() + kernel.run(&mut self);
+        woken.into_iter().for_each(|(visit, tiles)| self.visits[visit].tiles |= tiles);
+        (stepped, edge_changes)
     }
 }
 
-impl Job for Sweep<'_> {
-    type Output = EdgeChanges;
+/// Steps the tiles that are clear of any edge.
+impl Job for &mut Sweep<'_> {
+    type Output = usize;
 
     #[inline(always)]
-    fn run(self, stepper: impl Stepper) -> EdgeChanges {
-        let mut edge_changes = Vec::new();
-        for visit in self.visits {
-            let chunk = &self.chunks[visit.chunk as usize];
+    fn run(self, stepper: impl Stepper) -> usize {
+        let Sweep { ref mut visits, chunks, cells, ref mut next, first, odd, .. } = *self;
+        let (next, mut stepped) = (&mut **next, 0);
+        for visit in visits.iter_mut() {
+            let chunk = &chunks[visit.chunk as usize];
+            // Tiles are named by their north-west neighbour, where their links start.
+            let corners = ((visit.tiles & chunk.inner) >> (STRIDE + 1)) as u32;
             let mut woken = 0;
-            for position in ones(visit.tiles & chunk.inner) {
-                let position = position as usize;
-                let next = &mut self.next[chunk.tiles[position] as usize - self.first];
-                woken |= chunk::woken(stepper.step(chunk.around(position, self.cells), next, None, self.odd), position);
+            for corner in ones(corners.into()).map(|corner| corner as usize) {
+                let links = chunk.links_from(corner);
+                let next = &mut next[links[STRIDE + 1].index() - first];
+                woken |= chunk::woken_from(stepper.step(chunk::around(links, cells), next, None, odd), corner);
             }
-            if let Some(edge) = self.edge {
-                for position in ones(visit.tiles & chunk.edge) {
-                    let position = position as usize;
-                    let next = &mut self.next[chunk.tiles[position] as usize - self.first];
-                    let (old, place) = (*next, chunk.tile_place(position));
-                    let inside = edge.inside(place, 0);
-                    let changes = stepper.step(chunk.around(position, self.cells), next, Some(&inside), self.odd);
-                    woken |= chunk::woken(changes, position);
-                    edge.list(place, &old.zip(next, |old, new| old ^ new), next, &mut edge_changes);
-                }
-            }
+            stepped += corners.count_ones() as usize;
             visit.tiles = woken;
         }
-        edge_changes
+        stepped
     }
 }
