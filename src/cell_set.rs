@@ -101,8 +101,8 @@ impl CellSet {
     }
 
     /// The live cells, in no particular order.
-    pub fn iter(&self) -> Cells<'_> {
-        Cells(self.0.iter())
+    pub fn iter(&self) -> CellSetIter<'_> {
+        CellSetIter(self.0.iter())
     }
 
     /// The live cells in reading order.
@@ -162,9 +162,9 @@ set_operator!(Sub sub, SubAssign sub_assign);
 
 /// The cells of a [`CellSet`], in no particular order.
 #[derive(Clone, Debug)]
-pub struct Cells<'a>(hashbrown::hash_set::Iter<'a, Cell>);
+pub struct CellSetIter<'a>(hashbrown::hash_set::Iter<'a, Cell>);
 
-impl Iterator for Cells<'_> {
+impl Iterator for CellSetIter<'_> {
     type Item = Cell;
 
     fn next(&mut self) -> Option<Cell> {
@@ -176,23 +176,41 @@ impl Iterator for Cells<'_> {
     }
 }
 
-impl ExactSizeIterator for Cells<'_> {}
+impl ExactSizeIterator for CellSetIter<'_> {}
 
 impl<'a> IntoIterator for &'a CellSet {
     type Item = Cell;
-    type IntoIter = Cells<'a>;
+    type IntoIter = CellSetIter<'a>;
 
-    fn into_iter(self) -> Cells<'a> {
+    fn into_iter(self) -> CellSetIter<'a> {
         self.iter()
     }
 }
 
+/// The cells that a [`CellSet`] held, in no particular order.
+#[derive(Debug)]
+pub struct CellSetIntoIter(hashbrown::hash_set::IntoIter<Cell>);
+
+impl Iterator for CellSetIntoIter {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for CellSetIntoIter {}
+
 impl IntoIterator for CellSet {
     type Item = Cell;
-    type IntoIter = std::vec::IntoIter<Cell>;
+    type IntoIter = CellSetIntoIter;
 
     fn into_iter(self) -> Self::IntoIter {
-        Vec::from_iter(self.0).into_iter()
+        CellSetIntoIter(self.0.into_iter())
     }
 }
 

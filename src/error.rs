@@ -70,8 +70,11 @@ pub enum Error {
 }
 
 impl Error {
-    /// Names the file in which this error happened.
+    /// Names the file in which this error happened. A cancellation is no fault of a file, and stays as it is.
     pub fn in_file(self, path: impl Into<PathBuf>) -> Error {
+        if let Error::Cancelled = self {
+            return self;
+        }
         Error::File { path: path.into(), error: Box::new(self) }
     }
 }

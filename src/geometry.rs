@@ -204,7 +204,8 @@ impl Symmetry {
     ];
 
     /// The image of a cell. Fails only where it would negate `i64::MIN`.
-    pub fn apply(self, cell: Cell) -> Result<Cell> {
+    pub fn apply(self, cell: impl Into<Cell>) -> Result<Cell> {
+        let cell = cell.into();
         let (x, y) = (i128::from(cell.x), i128::from(cell.y));
         let (x, y) = match self {
             Symmetry::Identity => (x, y),

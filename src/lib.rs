@@ -1,4 +1,33 @@
-//! Conway's Game of Life on sparse, infinite boards.
+//! Conway's Game of Life, and every other two-state rule, on sparse, infinite boards.
+//!
+//! ```
+//! use sparselife::{BigUint, Universe, format};
+//!
+//! let gun = format::builtin("gosper-gun").expect("it is built in");
+//! let mut universe = Universe::new(gun)?;
+//! universe.advance(3000)?;
+//! assert_eq!(universe.population(), 536u32.into());
+//!
+//! universe.advance_to(&(BigUint::from(10u8).pow(30) * 3u8))?;
+//! assert_eq!(universe.population().to_string(), "500000000000000000000000000036");
+//! # Ok::<(), sparselife::Error>(())
+//! ```
+//!
+//! | To do this | Use |
+//! |---|---|
+//! | Evolve a pattern, on an engine that picks itself | [`Universe`] and its [`Options`] |
+//! | Hold, open and save cells of any extent | [`Pattern`], [`Rule`] and [`format`](mod@format) |
+//! | Work with a plain set of cells | [`CellSet`] |
+//! | Step your own matrix in place | [`grid`] |
+//! | Find distances from water | [`height`] |
+//! | Learn what a pattern is or becomes | [`analysis`] |
+//! | Draw it | [`render`] |
+//!
+//! x grows to the right and y downwards. Generations, populations and bounds are [`BigUint`] and
+//! [`BigInt`], which are those of num-bigint 0.5.
+//!
+//! The features are `serde`, `pictures` (PNG and GIF) and `cli` (the program, and both of those). `cli` is
+//! on by default.
 
 mod cell_set;
 mod control;
@@ -19,7 +48,7 @@ pub mod grid;
 pub mod height;
 pub mod render;
 
-pub use cell_set::{CellSet, Cells};
+pub use cell_set::{CellSet, CellSetIntoIter, CellSetIter};
 pub use control::{CancelHandle, default_memory};
 pub use engine::{Engine, Options};
 pub use error::{Error, Result};

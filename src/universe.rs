@@ -123,7 +123,8 @@ impl Universe {
         self.rule().topology().is_none_or(|grid| grid.extent().contains(cell)) && self.driver.holder.get(cell)
     }
 
-    /// Brings a cell to life or kills it. Fails if it is outside the rule's bounded grid.
+    /// Brings a cell to life or kills it. Fails, and changes nothing, if the cell is outside the rule's
+    /// bounded grid, memory runs out, or the cancel handle is set.
     pub fn set(&mut self, cell: impl Into<Cell>, alive: bool) -> Result<()> {
         let cell = cell.into();
         if self.get(cell) == alive {
@@ -133,7 +134,7 @@ impl Universe {
         self.driver.set(cell, alive, self.generation.bit(0))
     }
 
-    /// The engine that holds the cells. Before the first step, that is the one that was asked for.
+    /// The engine that holds the cells. Before the first step or edit, that is the one that was asked for.
     pub fn engine(&self) -> Engine {
         self.driver.engine()
     }

@@ -104,6 +104,9 @@ impl Holder {
 
     /// Edits a cell in the engine that holds it.
     pub fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
+        if let Active::Cells(cells) = &self.active {
+            self.fit_cells(cells.len())?;
+        }
         match &mut self.active {
             Active::None => unreachable!("an engine is chosen before an edit"),
             Active::Cells(cells) if alive => _ = cells.insert(cell),
@@ -126,16 +129,15 @@ impl Holder {
         }
         let (context, budget) = (Arc::clone(&self.context), self.budget);
         self.active = match engine {
-            Engine::Auto => Active::None,
+            Engine::Auto => unreachable!("the driver names a real engine"),
             Engine::Cells => {
                 self.idle = None;
                 self.fit_cells(tree.population().to_usize().unwrap_or(usize::MAX))?;
                 Active::Cells(Pattern::new().with_tree(tree).to_cell_set()?)
             }
             Engine::Tiles => {
-                self.idle.take_if(|idle| idle.memory() > budget / 4);
-                let left = budget - self.idle.as_ref().map_or(0, |idle| idle.memory());
-                Active::Tiles(Box::new(Tiles::new(context, &tree, odd, left)?))
+                self.idle.take_if(|idle| idle.memory() > budget / 8);
+                Active::Tiles(Box::new(Tiles::new(context, &tree, odd, budget)?))
             }
             Engine::HashLife | Engine::StreamLife => {
                 let mut hashlife = match self.idle.take() {
@@ -177,6 +179,7 @@ impl Holder {
     pub fn step_tiles(&mut self, generations: &BigUint, work: usize) -> Result<BigUint> {
         let Active::Tiles(tiles) = &mut self.active else { unreachable!("the cells are in tiles") };
         self.snapshot.take();
+        self.idle.take_if(|_| tiles.memory() > self.budget / 4);
         if tiles.is_settled() {
             tiles.skip(generations.bit(0));
             return Ok(generations.clone());

@@ -12,16 +12,20 @@ const TILE_MOVE: f64 = 400e-9;
 /// A trial is worthless unless HashLife has time to learn: what tiles need for this many generations,
 /// and at least this many seconds.
 const TRIAL_GENERATIONS: f64 = 512.0;
-const LEAST_TRIAL: f64 = 2e-3;
+const LEAST_TRIAL: f64 = 1.5e-3;
 
-/// The share of the whole run that trials may lose, and the share of the run so far.
-const SHARE_OF_RUN: f64 = 0.05;
+/// The share of the rest of the run that trials may lose, from when no leaf repeats to when many do;
+/// and the share of the run so far.
+const SHARE_OF_RUN: (f64, f64) = (0.05, 0.4);
 const SHARE_OF_PAST: f64 = 0.3;
 
 /// A soup that is burning out has nothing to teach HashLife. Its population falls below this share
 /// each time its age doubles, which shows after this many generations.
 const DECAY: f64 = 0.93;
 const LEAST_TREND: f64 = 32.0;
+
+/// A forecast expects a generation to cost at most this many times what it does now.
+const MOST_GROWTH: f64 = 4.0;
 
 /// The share of tiles that are taken to be awake before any have run.
 const GUESSED_AWAKE: f64 = 0.2;
@@ -52,7 +56,8 @@ pub struct Policy {
     tile_generations: f64,
     counted_at: f64,
     population: f64,
-    is_decaying: bool,
+    /// The factor by which the population changed since the count before, or 0 if it is too soon to say.
+    growth: f64,
 }
 
 impl Policy {
@@ -64,11 +69,21 @@ impl Policy {
         (self.tiles, self.repetition, self.next_survey) = (tiles.max(1.0), repetition, 4.0 * self.spent);
     }
 
+    /// The repetition that HashLife could gain by. What is repeated but asleep costs tiles nothing either.
+    fn useful_repetition(&self, awake: Option<f64>) -> f64 {
+        let share_awake = awake.map_or(GUESSED_AWAKE, |awake| (awake / self.tiles).min(1.0));
+        1.0 + (self.repetition - 1.0).max(0.0) * share_awake
+    }
+
+    /// The time that tiles would need for the rest of the run, if the pattern grows on as it has.
+    fn time_ahead(&self, remaining: f64) -> f64 {
+        let doublings = (1.0 + remaining / 2.0 / self.tile_generations.max(1.0)).log2();
+        remaining * self.tile_price * self.growth.max(1.0).powf(doublings).min(MOST_GROWTH)
+    }
+
     /// Whether the pattern is repetitive enough to go to HashLife, given how many tiles are awake.
     pub fn suits_hashlife(&mut self, awake: Option<f64>, remaining: f64) -> bool {
-        // What is repeated but asleep costs tiles nothing either.
-        let share_awake = awake.map_or(GUESSED_AWAKE, |awake| (awake / self.tiles).min(1.0));
-        let repetition = 1.0 + (self.repetition - 1.0) * share_awake;
+        let repetition = self.useful_repetition(awake);
         // In a few generations HashLife has little to reuse but what is repeated in space.
         let is_promising = repetition >= REPETITIVE && repetition * remaining.sqrt() >= 8.0 * REPETITIVE;
         let stake = remaining.min(4.0 * TRIAL_GENERATIONS) * self.tile_price / 2.0;
@@ -84,7 +99,8 @@ impl Policy {
     /// Whether it is time to copy a board of `tiles` tiles into a tree, to see if it suits HashLife.
     pub fn wants_survey(&self, tiles: f64, remaining: f64) -> bool {
         let least = LEAST_TRIAL.max(32.0 * tiles * TILE_MOVE);
-        self.spent >= self.next_survey.max(least) && remaining * self.tile_price >= least
+        let ahead = self.time_ahead(remaining);
+        self.spent >= self.next_survey && ahead >= least && 2.0 * self.spent >= least
     }
 
     /// Whether it is time to count the cells on tiles again.
@@ -93,17 +109,18 @@ impl Policy {
     }
 
     pub fn counted(&mut self, population: f64) {
-        self.is_decaying =
-            population < DECAY * self.population || self.tile_generations < LEAST_TREND || self.population == 0.0;
+        let shows_trend = self.tile_generations >= LEAST_TREND && self.population > 0.0;
+        self.growth = if shows_trend { population / self.population } else { 0.0 };
         (self.population, self.counted_at) = (population, self.tile_generations.max(1.0));
     }
 
-    /// Whether to give HashLife a trial with a board of `tiles` tiles.
-    pub fn tries_hashlife(&mut self, tiles: f64, remaining: f64) -> bool {
+    /// Whether to give HashLife a trial with a board of `tiles` tiles, of which some are `awake`.
+    pub fn tries_hashlife(&mut self, tiles: f64, awake: f64, remaining: f64) -> bool {
+        let share = (SHARE_OF_RUN.0 * self.useful_repetition(Some(awake)).powi(2)).min(SHARE_OF_RUN.1);
         let least = LEAST_TRIAL.max(TRIAL_GENERATIONS * self.tile_price).max(4.0 * tiles * TILE_MOVE);
-        let most = SHARE_OF_RUN * remaining * self.tile_price - self.lost;
+        let most = share * self.time_ahead(remaining) - self.lost;
         let stake = (4.0 * TRIAL_GENERATIONS * self.tile_price).max(self.spent / 2.0).max(least).min(most);
-        !self.is_decaying && least <= most && self.can_afford_loss() && self.open_account(stake)
+        self.growth >= DECAY && least <= most && self.can_afford_loss() && self.open_account(stake)
     }
 
     fn can_afford_loss(&self) -> bool {
@@ -158,7 +175,7 @@ impl Policy {
         self.spent += took;
         let (price, gain) = (took / generations, generations * self.tile_price - took);
         // A price that is falling fast will be repaid, if the run is long.
-        let is_learning = price < 0.75 * self.last_price && remaining * self.tile_price > 8.0 * self.spent;
+        let is_learning = price < 0.85 * self.last_price && remaining * self.tile_price > 8.0 * self.spent;
         let is_forgiven = is_learning && self.last_price.is_finite();
         self.book(if is_forgiven { gain.max(0.0) } else { gain });
         (self.last_price, self.last_time) = (price, took);

@@ -44,17 +44,23 @@ impl Stride {
     pub fn time_limit(&self, spent: Duration) -> Duration {
         // A step that takes far longer than all before it has run into something new.
         let surprise = (spent * 16).max(Duration::from_millis(if self.leap > 1 { 20 } else { 2000 }));
-        let wanted =
-            self.step_time.and_then(|time| Duration::try_from_secs_f64(time.as_secs_f64() * self.patience).ok());
-        wanted.map_or(surprise, |wanted| wanted.max(TRIVIAL).min(surprise))
+        let wanted = self
+            .step_time
+            .and_then(|time| Duration::try_from_secs_f64(time.max(self.trivial()).as_secs_f64() * self.patience).ok());
+        wanted.map_or(surprise, |wanted| wanted.min(surprise))
+    }
+
+    /// A step's fixed costs grow with the depth of the tree.
+    fn trivial(&self) -> Duration {
+        TRIVIAL * (1 + self.log2 / 32)
     }
 
     pub fn completed(&mut self, generations: &BigUint, took: Duration) {
         self.done += generations;
         let was_whole = generations.bits() + 1 >= self.log2.into();
-        if self.step_time.is_none_or(|time| took < time / 2) && was_whole {
-            // Fixed costs grow with the depth of the tree.
-            self.leap = if took < TRIVIAL * (1 + self.log2 / 32) { (self.leap + 1).min(2 + self.log2 / 8) } else { 1 };
+        let is_trivial = took < self.trivial();
+        if was_whole && (is_trivial || self.step_time.is_none_or(|time| took < time / 2)) {
+            self.leap = if is_trivial { (self.leap + 1).min(2 + self.log2 / 8) } else { 1 };
             self.log2 += self.leap;
             self.patience = PATIENCE;
         }

@@ -64,6 +64,20 @@ pub enum Format {
     Json,
 }
 
+/// Something about a pattern that a [`Format`] cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Loss {
+    /// Where the cells lie.
+    Position,
+    /// The rule, which is not Conway's.
+    Rule,
+    /// The generation, which is not 0.
+    Generation,
+    /// That the generation is odd, under a B0 rule that evolves differently from an even one.
+    Parity,
+}
+
 impl Format {
     /// Every format.
     pub const ALL: &[Format] = &[Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Json];
@@ -90,7 +104,8 @@ impl Format {
     }
 
     /// The format that a file's extension names, in any case and before an optional `.gz`.
-    pub fn from_path(path: &Path) -> Result<Format> {
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Format> {
+        let path = path.as_ref();
         let unzipped = if is_gzip(path) { path.with_extension("") } else { path.into() };
         unzipped.extension().and_then(|extension| extension.to_str()?.parse().ok()).ok_or_else(|| {
             let message = "the extension names no format; use .rle, .mc, .cells, .lif or .json, with or without .gz";
@@ -98,18 +113,20 @@ impl Format {
         })
     }
 
-    /// Which of `"position"`, `"rule"` and `"generation"` this pattern would lose in this format.
-    pub fn losses(self, pattern: &Pattern) -> Vec<&'static str> {
+    /// What this pattern would lose in this format.
+    pub fn losses(self, pattern: &Pattern) -> Vec<Loss> {
         let is_picture = matches!(self, Format::Plaintext | Format::Json);
         let mut losses = Vec::new();
         if is_picture && pattern.bounds().is_some_and(|bounds| !bounds.x.is_zero() || !bounds.y.is_zero()) {
-            losses.push("position");
+            losses.push(Loss::Position);
         }
         if is_picture && *pattern.rule() != Rule::life() {
-            losses.push("rule");
+            losses.push(Loss::Rule);
         }
         if (is_picture || self == Format::Life106) && !pattern.generation().is_zero() {
-            losses.push("generation");
+            losses.push(Loss::Generation);
+            let [even, odd] = pattern.rule().table().phases();
+            losses.extend((even != odd && pattern.generation().bit(0)).then_some(Loss::Parity));
         }
         losses
     }

@@ -20,11 +20,22 @@ pub enum Simd {
 }
 
 impl Simd {
-    const SLOWEST_FIRST: [Simd; 4] = [Simd::Portable, Simd::Neon, Simd::Avx2, Simd::Avx512];
+    /// Every set, slowest first.
+    pub const ALL: &[Simd] = &[Simd::Portable, Simd::Neon, Simd::Avx2, Simd::Avx512];
 
     /// The sets that this CPU has, slowest first.
     pub fn available() -> impl Iterator<Item = Simd> {
-        Simd::SLOWEST_FIRST.into_iter().filter(|simd| simd.is_available())
+        Simd::ALL.iter().copied().filter(|simd| simd.is_available())
+    }
+
+    /// The name on the command line, such as `avx2`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Simd::Portable => "portable",
+            Simd::Neon => "neon",
+            Simd::Avx2 => "avx2",
+            Simd::Avx512 => "avx512",
+        }
     }
 
     pub(super) fn is_available(self) -> bool {
@@ -49,12 +60,7 @@ impl Default for Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Simd::Portable => "portable",
-            Simd::Neon => "neon",
-            Simd::Avx2 => "avx2",
-            Simd::Avx512 => "avx512",
-        })
+        f.pad(self.name())
     }
 }
 
@@ -62,7 +68,7 @@ impl FromStr for Simd {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Simd> {
-        let found = Simd::SLOWEST_FIRST.into_iter().find(|simd| simd.to_string().eq_ignore_ascii_case(name));
+        let found = Simd::ALL.iter().copied().find(|simd| simd.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| Error::Invalid(format!("{name:?} is not one of portable, neon, avx2 and avx512")))
     }
 }

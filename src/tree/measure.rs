@@ -6,33 +6,29 @@ use super::{Id, LEAF_LEVEL, Leaf, Tree, Y_OFFSET};
 use crate::Bounds;
 use crate::hash::HashMap;
 
-/// A number for each square of a tree.
+/// The population of each square of a tree.
 pub(crate) struct Totals {
     leaves: Vec<u16>,
     nodes: Vec<u64>,
 }
 
 impl Totals {
-    /// The square's total, or `u64::MAX` if it is at least that.
+    /// The square's population, or `u64::MAX` if it is at least that.
     pub fn of(&self, id: Id) -> u64 {
         if id.is_leaf() { self.leaves[id.index()].into() } else { self.nodes[id.index()] }
     }
 }
 
 impl Tree {
-    /// Sums a weight over the leaves of every square. The empty leaf must weigh nothing.
-    pub fn totals(&self, weight: impl Fn(&Leaf) -> u16) -> Totals {
-        let leaves = self.leaves.iter().map(weight).collect();
-        let mut totals = Totals { leaves, nodes: vec![0; self.nodes.len()] };
+    /// The population of every square.
+    pub fn populations(&self) -> Totals {
+        let count =
+            |leaf: &Leaf| bytemuck::cast::<_, [u64; 4]>(*leaf).iter().map(|word| word.count_ones() as u16).sum();
+        let mut totals = Totals { leaves: self.leaves.iter().map(count).collect(), nodes: vec![0; self.nodes.len()] };
         for (index, children) in self.nodes.iter().enumerate() {
             totals.nodes[index] = children.iter().fold(0, |sum, &child| totals.of(child).saturating_add(sum));
         }
         totals
-    }
-
-    /// The population of every square.
-    pub fn populations(&self) -> Totals {
-        self.totals(|leaf| bytemuck::cast::<_, [u64; 4]>(*leaf).iter().map(|word| word.count_ones() as u16).sum())
     }
 
     pub fn population(&self) -> BigUint {

@@ -86,3 +86,48 @@ fn impossible_requests_are_refused() {
     let outside = Pattern::from_iter([(0, 10)]).with_rule(torus.rule().clone());
     assert!(Universe::new(outside).unwrap_err().to_string().contains("rows 10 to 10"));
 }
+
+#[test]
+fn a_ship_in_a_tube_stops_at_the_end_of_the_coordinates() {
+    let glider = builtin("glider").to_cell_set().unwrap();
+    for (rule, dx, dy) in [("B3/S23:T0,8", i64::MAX - 400, -2), ("B3/S23:T8,0", -2, i64::MAX - 400)] {
+        let start = Pattern::from(&glider.shifted(dx, dy).unwrap()).with_rule(rule.parse().unwrap());
+        let mut universe = evolved(&start, on(Engine::Auto), 100);
+        assert!(matches!(universe.advance(2000), Err(Error::TooLarge(_))), "{rule}");
+        let generation = universe.generation().try_into().unwrap();
+        assert_eq!(universe.pattern(), evolved(&start, on(Engine::Cells), generation).pattern());
+    }
+}
+
+#[test]
+fn a_deep_tree_at_the_brink_of_the_budget_ends_one_way_or_the_other() {
+    let mut universe = Universe::with_options(builtin("r-pentomino"), on(Engine::HashLife)).unwrap();
+    universe.advance_by(&(BigUint::from(1u8) << 300)).unwrap();
+    let outcomes = Vec::from_iter((200..800).step_by(10).map(|kibibytes| {
+        let options = on(Engine::HashLife).threads(1).memory(kibibytes << 10);
+        let mut universe = Universe::with_options(universe.pattern(), options).unwrap();
+        let outcome = universe.advance(1);
+        assert_eq!(universe.population(), 116u8.into());
+        outcome.is_ok()
+    }));
+    assert!(outcomes.contains(&false) && outcomes.contains(&true));
+}
+
+#[test]
+fn steps_grow_however_short_they_are_asked_to_be() {
+    let mut universe =
+        Universe::with_options(builtin("glider"), on(Engine::HashLife).step_time(Duration::ZERO)).unwrap();
+    universe.advance(1 << 40).unwrap();
+    assert_eq!(universe.bounds().unwrap().x, (1u64 << 38).into());
+}
+
+#[test]
+fn many_edits_between_two_steps_all_count() {
+    let rule = "B3/S23:T40,40".parse().unwrap();
+    let mut universe = Universe::with_options(Pattern::new().with_rule(rule), on(Engine::Tiles)).unwrap();
+    let [first, second] = [1, 2].map(|seed| soup(40, 40, seed).shifted(-20, -20).unwrap());
+    first.iter().for_each(|cell| universe.set(cell, true).unwrap());
+    second.iter().for_each(|cell| universe.set(cell, false).unwrap());
+    universe.advance(9).unwrap();
+    assert_eq!(crate::cells(&universe), (&first - &second).evolved(universe.rule(), 9).unwrap());
+}

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 use sparselife::format::Format;
+use sparselife::format::Loss;
 use sparselife::{BigInt, Pattern};
 
 use crate::{GLIDER, config, read, written};
@@ -25,8 +26,9 @@ fn each_format_has_its_usual_text() {
 #[test]
 fn losses_name_what_a_format_cannot_hold() {
     let pattern = read("#CXRLE Pos=1,1 Gen=1\nx = 1, y = 1, rule = B0/S\no!");
-    let losses = Vec::from_iter(Format::ALL.iter().map(|format| format.losses(&pattern).join(" ")));
-    assert_eq!(losses, ["", "", "position rule generation", "generation", "position rule generation"]);
+    let losses = Vec::from_iter(Format::ALL.iter().map(|format| format.losses(&pattern)));
+    let all = [Loss::Position, Loss::Rule, Loss::Generation, Loss::Parity];
+    assert_eq!(losses, [&[][..], &[], &all, &all[2..], &all]);
 }
 
 #[test]

@@ -84,8 +84,13 @@ impl<'a> Destination<'a> {
     }
 
     pub fn write(&self, pattern: &Pattern, signals: &Signals) -> Result<()> {
-        if self.format.losses(pattern).contains(&"rule") {
-            tell(format_args!("warning: {} cannot hold the rule {}", self.format, pattern.rule()));
+        let (format, rule, losses) = (self.format, pattern.rule(), self.format.losses(pattern));
+        if losses.contains(&format::Loss::Rule) {
+            tell(format_args!("warning: {format} cannot hold the rule {rule}"));
+        } else if losses.contains(&format::Loss::Parity) {
+            tell(format_args!(
+                "warning: {format} cannot hold the generation, and {rule} evolves differently from an odd one"
+            ));
         }
         save(self.path, signals, |out| format::write(pattern, self.format, out))
     }

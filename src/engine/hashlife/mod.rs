@@ -35,6 +35,10 @@ const TIME_ALONE: Duration = Duration::from_millis(2);
 const TWIG_SHARE: usize = 16;
 const MOST_TWIG_LINES: usize = 1 << 18;
 
+/// What a thread's stacks take for each level of the recursion, and what all may take whatever the budget.
+const STACK_PER_LEVEL: usize = 1536;
+const LEAST_STACKS: usize = 4 << 20;
+
 /// Deeper recursions run on the pool's threads, whose stacks are large enough.
 const SHALLOW_LEVEL: u32 = 128;
 
@@ -103,15 +107,19 @@ impl HashLife {
         let mut plan = Plan::new(generations, odd);
         let level = plan.least_level().max(self.level + 2);
         let others_join = Instant::now() + TIME_ALONE;
+        // The space around each root, and the paces.
+        let scaffolding = (2 * 5 + 1) * level as usize;
+        let affordable = 1 + (self.budget / 16).max(LEAST_STACKS) / (level as usize * STACK_PER_LEVEL);
+        let all_threads = self.threads.min(affordable);
         loop {
-            self.make_room(3 * 5 * level as usize)?;
+            self.make_room(scaffolding)?;
             let roots = self.layers.map(|root| (self.level..level).fold(root, |node, _| self.surround(node)));
             plan.name_paces(level, |key| self.intern(key));
 
-            let is_warming_up = self.threads > 1 && Instant::now() < others_join;
+            let is_warming_up = all_threads > 1 && Instant::now() < others_join;
             let (threads, until) = match is_warming_up {
                 true => (1, Some(deadline.map_or(others_join, |deadline| deadline.min(others_join)))),
-                false => (self.threads, deadline),
+                false => (all_threads, deadline),
             };
             let attempt = self.attempt(&plan, level, threads, until, |worker| {
                 worker.own.stack.extend(if streams { &roots[..] } else { &roots[..1] });
@@ -127,7 +135,7 @@ impl HashLife {
                 Ok(layers) => return self.adopt(layers, level - 1).map(|()| Outcome::Done),
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
                 Err(Stop::Full) if self.store.can_grow() => self.grow(0)?,
-                Err(Stop::Full) if !self.collect(0)? => return Ok(Outcome::TooLong),
+                Err(Stop::Full) if !self.collect(scaffolding)? => return Ok(Outcome::TooLong),
                 Err(Stop::TimeUp) if until == deadline => return Ok(Outcome::TimeUp),
                 Err(_) => {}
             }

@@ -99,6 +99,13 @@ impl Board {
 
     #[cold]
     fn create(&mut self, place: Place) -> Result<u32> {
+        // Images are found by `i64` coordinates, and an infinite tube could carry cells beyond those.
+        let is_far = |at: i64| at.unsigned_abs() >= (i64::MAX >> chunk::LEVEL) as u64;
+        if self.edge.is_some() && (is_far(place.0) || is_far(place.1)) {
+            return Err(Error::TooLarge(
+                "on a bounded grid, cells must stay 256 short of the ends of 64-bit coordinates".into(),
+            ));
+        }
         if self.free.is_empty() && self.chunks.len() >= self.capacity {
             return Err(Error::OutOfMemory { budget: self.budget });
         }

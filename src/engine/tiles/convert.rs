@@ -19,7 +19,7 @@ impl Tiles {
     /// Fails at once if the tiles would not fit.
     pub fn new(context: Arc<Context>, tree: &Tree, odd: bool, budget: usize) -> Result<Tiles> {
         if tree.level() > MAX_LEVEL {
-            return Err(Error::Unsupported("the tile engine cannot run cells beyond 64-bit coordinates".into()));
+            return Err(Error::Unsupported("the tile engine cannot run cells more than 2^65 from the origin".into()));
         }
         if Survey::of(tree).placed(chunk::LEVEL) > (budget / Board::BYTES_PER_CHUNK) as u64 {
             return Err(Error::OutOfMemory { budget });

@@ -83,6 +83,11 @@ impl Tiles {
     }
 
     pub fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
+        if self.edited.len() > 2 * self.board.len() + 64 {
+            // Many edits between two steps must not take memory in proportion.
+            self.update_images()?;
+            [&mut self.woken, &mut self.edited].into_iter().for_each(merge);
+        }
         let edited = self.write(cell, alive)?;
         self.edited.push(edited);
         if self.board.edge.is_some() {
@@ -162,18 +167,7 @@ impl Tiles {
     /// Updates the images, makes the chunks that woke, and leaves `woken` with one visit for each, in
     /// order. After a failure it can be run again.
     fn gather(&mut self) -> Result<()> {
-        if let Some(images) = self.board.edge.as_ref().map(|edge| edge.images) {
-            for index in 0..self.edge_changes.len() {
-                let ((cell, alive), mut outcome) = (self.edge_changes[index], Ok(()));
-                images.of(cell, |image| {
-                    if let Err(error) = self.write(image, alive) {
-                        outcome = Err(error);
-                    }
-                });
-                outcome?;
-            }
-        }
-
+        self.update_images()?;
         let mut strays = self.spread(0);
         while let Some((place, tiles)) = strays.pop() {
             let chunk = self.board.open(place)?;
@@ -192,6 +186,21 @@ impl Tiles {
                 Visit { chunk: chunk as u32, tiles: std::mem::take(&mut awake[chunk]) }
             }));
         }
+        Ok(())
+    }
+
+    fn update_images(&mut self) -> Result<()> {
+        let Some(images) = self.board.edge.as_ref().map(|edge| edge.images) else { return Ok(()) };
+        for index in 0..self.edge_changes.len() {
+            let ((cell, alive), mut outcome) = (self.edge_changes[index], Ok(()));
+            images.of(cell, |image| {
+                if let Err(error) = self.write(image, alive) {
+                    outcome = Err(error);
+                }
+            });
+            outcome?;
+        }
+        self.edge_changes.clear();
         Ok(())
     }
 
@@ -233,4 +242,14 @@ impl Tiles {
         self.awake_chunks.clear();
         self.tidy_at = self.board.len() * 2 + 8;
     }
+}
+
+/// Leaves one visit for each chunk.
+fn merge(visits: &mut Vec<Visit>) {
+    visits.sort_unstable_by_key(|visit| visit.chunk);
+    visits.dedup_by(|later, earlier| {
+        let is_same = later.chunk == earlier.chunk;
+        earlier.tiles |= if is_same { later.tiles } else { 0 };
+        is_same
+    });
 }
