@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::board::Board;
 use super::chunk;
 use super::edge::Edge;
-use super::sweep::Visit;
 use super::{Context, Tiles};
 use crate::engine::survey::Survey;
 use crate::kernel::{Changes, Tile};
@@ -25,21 +24,9 @@ impl Tiles {
             return Err(Error::OutOfMemory { budget });
         }
         let board = Board::new(context.topology.map(Edge::new), budget)?;
-        let (woken, edited, edge_changes, awake, awake_chunks) = Default::default();
-        let mut tiles = Tiles {
-            context,
-            board,
-            odd,
-            woken,
-            edited,
-            edge_changes,
-            awake,
-            awake_chunks,
-            tidy_at: 0,
-            activity: 0,
-            steps: 0,
-            borders: Vec::new(),
-        };
+        let (schedule, edge_changes, borders) = Default::default();
+        let mut tiles =
+            Tiles { context, board, odd, schedule, edge_changes, tidy_at: 0, activity: 0, steps: 0, borders };
         let level = tree.level();
         if level == Tile::LEVEL {
             // Such a root lies across four tiles.
@@ -76,12 +63,8 @@ impl Tiles {
         let columns = tile.occupied_columns();
         let (west, east, north, south) = (columns & 1 != 0, columns >> 31 != 0, tile.row(0) != 0, tile.row(31) != 0);
         let woken = chunk::woken(Changes { any: true, west, east, north, south }, position);
-        for (list, tiles) in [(&mut self.woken, woken), (&mut self.edited, 1 << position)] {
-            match list.last_mut() {
-                Some(visit) if visit.chunk == chunk => visit.tiles |= tiles,
-                _ => list.push(Visit { chunk, tiles }),
-            }
-        }
+        self.schedule.wake(&mut self.board, chunk, woken)?;
+        self.schedule.wake_later(chunk, position);
         if let Some(edge) = &self.board.edge {
             edge.list((x, y), &tile, &tile, &mut self.edge_changes);
         }

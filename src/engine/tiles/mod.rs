@@ -8,13 +8,15 @@ mod chunk;
 mod convert;
 mod edge;
 mod measure;
+mod schedule;
 mod sweep;
 
 use std::sync::Arc;
 
 use board::{Address, Board};
-use chunk::{Mask, OWN, Place, SIDES, TILES};
-use sweep::{EdgeChanges, Sweep, Visit};
+use chunk::TILES;
+use schedule::Schedule;
+use sweep::{EdgeChanges, Sweep};
 
 use super::Context;
 use crate::kernel::{Changes, LinkedTiles};
@@ -33,15 +35,9 @@ pub(crate) struct Tiles {
     context: Arc<Context>,
     board: Board,
     odd: bool,
-    /// The tiles to step next. They may lie beside their chunk, and a chunk may occur often.
-    woken: Vec<Visit>,
-    /// Edited tiles. They did not follow from the generation before, so they are stepped twice.
-    edited: Vec<Visit>,
+    schedule: Schedule,
     /// Cells whose images are out of date.
     edge_changes: EdgeChanges,
-    /// Scratch for sorting `woken`: the tiles of each chunk, and a bit for each chunk that has any.
-    awake: Vec<Mask>,
-    awake_chunks: Vec<u64>,
     /// Empty chunks are freed when there are this many in all.
     tidy_at: usize,
     /// The number of tiles in the last step.
@@ -69,7 +65,7 @@ impl Tiles {
 
     /// Whether everything has period 1 or 2.
     pub fn is_settled(&self) -> bool {
-        self.woken.iter().all(|visit| visit.tiles == 0) && self.edited.is_empty()
+        self.schedule.is_idle()
     }
 
     /// Skips any number of generations of a settled board.
@@ -83,29 +79,25 @@ impl Tiles {
     }
 
     pub fn set(&mut self, cell: Cell, alive: bool) -> Result<()> {
-        if self.edited.len() > 2 * self.board.len() + 64 {
-            // Many edits between two steps must not take memory in proportion.
-            self.update_images()?;
-            [&mut self.woken, &mut self.edited].into_iter().for_each(merge);
-        }
-        let edited = self.write(cell, alive)?;
-        self.edited.push(edited);
+        self.update_images()?;
+        let (chunk, position) = self.write(cell, alive)?;
+        self.schedule.wake_later(chunk, position);
         if self.board.edge.is_some() {
             self.edge_changes.push((cell, alive));
         }
         Ok(())
     }
 
-    /// Writes a cell, wakes the tiles that see it, and returns its own.
-    fn write(&mut self, cell: Cell, alive: bool) -> Result<Visit> {
+    /// Wakes the tiles that see a cell, and writes it. Returns its chunk and its tile's position there.
+    fn write(&mut self, cell: Cell, alive: bool) -> Result<(u32, usize)> {
         let Address { chunk, position, column, row } = Address::of(cell);
         let chunk = self.board.open(chunk)?;
+        let changes = Changes { any: true, west: column == 0, east: column == 31, north: row == 0, south: row == 31 };
+        self.schedule.wake(&mut self.board, chunk, chunk::woken(changes, position))?;
         *self.board.counts[chunk as usize][usize::from(self.odd)].get_mut() = 0;
         let cells = self.board.tile_mut(self.odd, chunk, position).row_mut(row);
         *cells = *cells & !(1 << column) | u32::from(alive) << column;
-        let changes = Changes { any: true, west: column == 0, east: column == 31, north: row == 0, south: row == 31 };
-        self.woken.push(Visit { chunk, tiles: chunk::woken(changes, position) });
-        Ok(Visit { chunk, tiles: 1 << position })
+        Ok((chunk, position))
     }
 
     /// Steps until `generations` are done, about `work` tiles have been stepped, or the board settles.
@@ -135,20 +127,21 @@ impl Tiles {
         if self.board.len() >= self.tidy_at {
             self.tidy();
         }
-        if self.gather().is_err() {
+        let is_sharing_anew = self.steps.is_multiple_of(STEPS_PER_SHARE);
+        if self.prepare(threads > 1 || is_sharing_anew).is_err() {
             self.tidy();
-            self.gather()?;
+            self.prepare(true)?;
         }
         if threads == 1 {
             self.borders.clear();
-        } else if self.steps.is_multiple_of(STEPS_PER_SHARE) {
-            self.borders = sweep::borders(&self.woken, threads);
+        } else if is_sharing_anew {
+            self.borders = sweep::borders(&self.schedule.visits, threads);
         }
         let [even, odd] = &mut self.board.cells;
         let (cells, next) = if self.odd { (odd, even) } else { (even, odd) };
         let (chunks, edge) = (&self.board.chunks, self.board.edge.as_ref());
         let sweep = Sweep {
-            visits: &mut self.woken,
+            visits: &mut self.schedule.visits,
             chunks,
             cells: LinkedTiles::new(cells),
             next,
@@ -157,36 +150,13 @@ impl Tiles {
             odd: self.odd,
         };
         (self.activity, self.edge_changes) = sweep.share(&self.context.kernel, &self.borders);
-        if !self.edited.is_empty() {
-            self.woken.append(&mut self.edited);
-        }
         (self.odd, self.steps) = (!self.odd, self.steps + 1);
         Ok(())
     }
 
-    /// Updates the images, makes the chunks that woke, and leaves `woken` with one visit for each, in
-    /// order. After a failure it can be run again.
-    fn gather(&mut self) -> Result<()> {
+    fn prepare(&mut self, in_order: bool) -> Result<()> {
         self.update_images()?;
-        let mut strays = self.spread(0);
-        while let Some((place, tiles)) = strays.pop() {
-            let chunk = self.board.open(place)?;
-            self.woken.push(Visit { chunk, tiles });
-            self.spread(self.woken.len() - 1);
-        }
-
-        self.woken.clear();
-        let (awake, counts) = (&mut self.awake[..], &mut self.board.counts[..]);
-        for (word, chunks) in self.awake_chunks.iter_mut().enumerate() {
-            let mut chunks = std::mem::take(chunks);
-            self.woken.extend((0..chunks.count_ones()).map(|_| {
-                let chunk = word * 64 + chunks.trailing_zeros() as usize;
-                chunks &= chunks - 1;
-                *counts[chunk][usize::from(!self.odd)].get_mut() = 0;
-                Visit { chunk: chunk as u32, tiles: std::mem::take(&mut awake[chunk]) }
-            }));
-        }
-        Ok(())
+        self.schedule.prepare(&mut self.board, self.odd, in_order)
     }
 
     fn update_images(&mut self) -> Result<()> {
@@ -204,52 +174,9 @@ impl Tiles {
         Ok(())
     }
 
-    /// Files the tiles in `woken[from..]` under their own chunks. Returns those whose chunks do not exist.
-    fn spread(&mut self, from: usize) -> Vec<(Place, Mask)> {
-        let chunks = &self.board.chunks[..];
-        self.awake.resize(chunks.len(), 0);
-        self.awake_chunks.resize(chunks.len().div_ceil(64), 0);
-        let (awake, awake_chunks, mut strays) = (&mut self.awake[..], &mut self.awake_chunks[..], Vec::new());
-        let mut wake = |chunk: usize, tiles: Mask| {
-            awake[chunk] |= tiles;
-            awake_chunks[chunk / 64] |= u64::from(tiles != 0) << (chunk % 64);
-        };
-        for &Visit { chunk, tiles } in &self.woken[from..] {
-            wake(chunk as usize, tiles & OWN);
-            let (chunk, mut beside) = (&chunks[chunk as usize], tiles & !OWN);
-            while beside != 0 {
-                let position = beside.trailing_zeros() as usize;
-                let side = &SIDES[position];
-                let tiles = (beside & side.tiles).rotate_left(side.rotation);
-                match chunk.tiles[position].index() / TILES {
-                    0 => strays.push(((chunk.place.0 + i64::from(side.dx), chunk.place.1 + i64::from(side.dy)), tiles)),
-                    neighbour => wake(neighbour, tiles),
-                }
-                beside &= !side.tiles;
-            }
-        }
-        strays
-    }
-
     #[cold]
     fn tidy(&mut self) {
-        let mut is_needed = vec![false; self.board.chunks.len()];
-        for visit in self.woken.iter().chain(&self.edited) {
-            is_needed[visit.chunk as usize] = true;
-        }
-        self.board.free_empty(|chunk| is_needed[chunk as usize]);
-        self.awake.clear();
-        self.awake_chunks.clear();
+        self.board.free_empty(|chunk| self.schedule.is_listed(chunk));
         self.tidy_at = self.board.len() * 2 + 8;
     }
-}
-
-/// Leaves one visit for each chunk.
-fn merge(visits: &mut Vec<Visit>) {
-    visits.sort_unstable_by_key(|visit| visit.chunk);
-    visits.dedup_by(|later, earlier| {
-        let is_same = later.chunk == earlier.chunk;
-        earlier.tiles |= if is_same { later.tiles } else { 0 };
-        is_same
-    });
 }

@@ -1,20 +1,14 @@
 //! One generation of the tiles that are awake, on one thread or several.
 
-use super::chunk::{self, Chunk, Mask, STRIDE, TILES};
+use super::chunk::{self, Chunk, STRIDE, TILES};
 use super::edge::Edge;
+use super::schedule::Visit;
 use crate::Cell;
 use crate::engine::context::join;
 use crate::kernel::{Job, Kernel, LinkedTiles, Stepper, Tile};
 use crate::tree::ones;
 
-/// Some tiles of a chunk. A sweep takes the tiles to step and leaves those that it woke.
-#[derive(Clone, Copy)]
-pub struct Visit {
-    pub chunk: u32,
-    pub tiles: Mask,
-}
-
-/// Steps a run of visits, which are in the order of their chunks.
+/// Steps a run of visits. To be shared among threads, they must be in the order of their chunks.
 pub struct Sweep<'a> {
     pub visits: &'a mut [Visit],
     pub chunks: &'a [Chunk],
