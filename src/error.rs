@@ -53,7 +53,7 @@ pub enum Error {
     OutOfRange,
 
     /// The pattern itself does not fit in the memory budget.
-    #[error("the pattern does not fit in the memory budget of {:.1} MiB", *budget as f64 / 1_048_576.0)]
+    #[error("the pattern does not fit in the memory budget of {}", size(*budget))]
     #[non_exhaustive]
     OutOfMemory {
         /// The budget, in bytes.
@@ -77,4 +77,8 @@ impl Error {
         }
         Error::File { path: path.into(), error: Box::new(self) }
     }
+}
+
+fn size(bytes: usize) -> String {
+    if bytes < 1 << 20 { format!("{bytes} bytes") } else { format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)) }
 }

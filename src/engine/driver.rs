@@ -155,7 +155,8 @@ impl Driver {
 
     fn survey(&mut self) {
         let survey = Survey::of(self.holder.tree());
-        self.policy.surveyed(survey.placed(Tile::LEVEL) as f64, survey.repetition());
+        let nodes = self.holder.tree().nodes().len() as f64;
+        self.policy.surveyed(survey.placed(Tile::LEVEL) as f64, nodes, survey.repetition());
     }
 
     fn should_leave_tiles(&mut self, remaining: f64) -> bool {
@@ -228,8 +229,7 @@ impl Driver {
         // Under a rule that alternates, results are those from even generations.
         let is_evening_out = odd && self.holder.context.kernel.alternates();
         let generations = if is_evening_out { BigUint::one() } else { self.stride.next(remaining) };
-        let own_limit = Some(self.stride.time_limit(Duration::from_secs_f64(self.policy.spent)));
-        let own_limit = own_limit.filter(|_| !generations.is_one());
+        let own_limit = self.stride.time_limit(&generations, Duration::from_secs_f64(self.policy.spent));
         let trial_limit = self.policy.time_limit(roughly(&generations)).filter(|_| self.is_free());
         let limit =
             own_limit.into_iter().chain(trial_limit.and_then(|time| Duration::try_from_secs_f64(time).ok())).min();
@@ -254,7 +254,7 @@ impl Driver {
             Outcome::TimeUp if limit != own_limit => self.policy.trial_failed(took.as_secs_f64()),
             Outcome::TimeUp => {
                 self.policy.spent += took.as_secs_f64();
-                self.stride.shorten(&generations);
+                self.stride.hurry(&generations);
             }
             Outcome::TooLong if self.stride.shorten(&generations) => {}
             Outcome::TooLong => return Err(Error::OutOfMemory { budget: self.holder.budget }),

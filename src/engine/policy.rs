@@ -5,9 +5,11 @@
 //! the generations that it completes, pays for its own time, and keeps the cells while it is in credit.
 //! Its losses are held to a small share of the whole run.
 
-/// Guesses, in seconds, until there are measurements: stepping a tile, and moving it between engines.
+/// Guesses, in seconds, until there are measurements: stepping a tile, moving it between engines, and
+/// what any step of HashLife spends on each distinct node.
 const TILE_STEP: f64 = 25e-9;
 const TILE_MOVE: f64 = 400e-9;
+const NODE_STEP: f64 = 500e-9;
 
 /// A trial is worthless unless HashLife has time to learn: what tiles need for this many generations,
 /// and at least this many seconds.
@@ -51,6 +53,7 @@ pub struct Policy {
     /// When to look again whether a pattern on tiles has become repetitive.
     next_survey: f64,
     tiles: f64,
+    nodes: f64,
     repetition: f64,
     /// The generations done on tiles, and how many that was when the cells were last counted.
     tile_generations: f64,
@@ -61,12 +64,14 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Notes that the pattern has `tiles` tiles, and that its average leaf occurs `repetition` times.
-    pub fn surveyed(&mut self, tiles: f64, repetition: f64) {
+    /// Notes that the pattern has `tiles` tiles and `nodes` distinct nodes, and that
+    /// its average leaf occurs `repetition` times.
+    pub fn surveyed(&mut self, tiles: f64, nodes: f64, repetition: f64) {
         if self.spent == 0.0 {
             self.tile_price = tiles * TILE_STEP;
         }
-        (self.tiles, self.repetition, self.next_survey) = (tiles.max(1.0), repetition, 4.0 * self.spent);
+        (self.tiles, self.nodes, self.repetition) = (tiles.max(1.0), nodes, repetition);
+        self.next_survey = 4.0 * self.spent;
     }
 
     /// The repetition that HashLife could gain by. What is repeated but asleep costs tiles nothing either.
@@ -87,7 +92,7 @@ impl Policy {
         // In a few generations HashLife has little to reuse but what is repeated in space.
         let is_promising = repetition >= REPETITIVE && repetition * remaining.sqrt() >= 8.0 * REPETITIVE;
         let stake = remaining.min(4.0 * TRIAL_GENERATIONS) * self.tile_price / 2.0;
-        let is_worth_it = stake >= LEAST_TRIAL.max(self.tiles * TILE_MOVE);
+        let is_worth_it = stake >= LEAST_TRIAL.max(self.nodes * NODE_STEP);
         is_promising && is_worth_it && self.can_afford_loss() && self.open_account(stake)
     }
 

@@ -3,12 +3,9 @@
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use num_traits::Zero;
 
-/// A step that takes less than this is not worth its fixed costs.
+/// A step that takes less than this, in a shallow tree, is not worth its fixed costs.
 const TRIVIAL: Duration = Duration::from_micros(300);
-
-const PATIENCE: f64 = 1.5;
 
 /// The size of HashLife's steps, which as a rule doubles.
 ///
@@ -16,38 +13,30 @@ const PATIENCE: f64 = 1.5;
 /// then met in the same phases again, and its results are found in the store.
 pub struct Stride {
     log2: u32,
+    /// Shorter steps than this would take hardly less time, since each must walk the whole pattern.
+    least: u32,
     /// What the last step added to `log2`. It grows while steps are trivial.
     leap: u32,
     done: BigUint,
-    /// The time that the user wants a step to take.
+    is_untried: bool,
+    /// The time that the user wants a step to take, and that of the last step at the least stride.
     step_time: Option<Duration>,
-    /// The multiple of that after which a step is given up. It grows if shorter steps do not help.
-    patience: f64,
+    least_time: Duration,
 }
 
 impl Stride {
-    pub fn new(log2: u32, step_time: Option<Duration>) -> Stride {
-        Stride { log2, leap: 1, done: BigUint::ZERO, step_time, patience: PATIENCE }
+    pub fn new(least: u32, step_time: Option<Duration>) -> Stride {
+        let is_untried = step_time.is_none();
+        Stride { log2: least, least, leap: 1, done: BigUint::ZERO, is_untried, step_time, least_time: Duration::ZERO }
     }
 
     pub fn next(&self, remaining: &BigUint) -> BigUint {
         let stride = BigUint::from(1u8) << self.log2;
-        // A short run is not worth splitting, unless it has been tried whole.
-        let is_untried = self.done.is_zero() && self.patience == PATIENCE && self.step_time.is_none();
-        if *remaining <= &stride << if is_untried { 2 } else { 0 } {
+        // A short run is not worth splitting.
+        if *remaining <= &stride << if self.is_untried { 2 } else { 0 } {
             return remaining.clone();
         }
         &stride - (&self.done & (&stride - 1u8))
-    }
-
-    /// The time after which the step should be given up for a shorter one. `spent` is the run's so far.
-    pub fn time_limit(&self, spent: Duration) -> Duration {
-        // A step that takes far longer than all before it has run into something new.
-        let surprise = (spent * 16).max(Duration::from_millis(if self.leap > 1 { 20 } else { 2000 }));
-        let wanted = self
-            .step_time
-            .and_then(|time| Duration::try_from_secs_f64(time.max(self.trivial()).as_secs_f64() * self.patience).ok());
-        wanted.map_or(surprise, |wanted| wanted.min(surprise))
     }
 
     /// A step's fixed costs grow with the depth of the tree.
@@ -55,22 +44,43 @@ impl Stride {
         TRIVIAL * (1 + self.log2 / 32)
     }
 
+    /// The time to aim for: the user's, unless the pattern allows no step that quick.
+    fn aim(&self) -> Duration {
+        self.step_time.unwrap_or(Duration::MAX).max(3 * self.least_time.max(self.trivial()))
+    }
+
+    /// The time after which a step should be given up for a shorter one. `spent` is the run's so far.
+    pub fn time_limit(&self, generations: &BigUint, spent: Duration) -> Option<Duration> {
+        // A step that takes far longer than all before it has run into something new.
+        let surprise = (spent * 16).max(Duration::from_millis(if self.leap > 1 { 20 } else { 2000 }));
+        (log2_up(generations) > self.least).then(|| surprise.min(self.aim().saturating_mul(2)))
+    }
+
     pub fn completed(&mut self, generations: &BigUint, took: Duration) {
-        self.done += generations;
-        let was_whole = generations.bits() + 1 >= self.log2.into();
-        let is_trivial = took < self.trivial();
-        if was_whole && (is_trivial || self.step_time.is_none_or(|time| took < time / 2)) {
-            self.leap = if is_trivial { (self.leap + 1).min(2 + self.log2 / 8) } else { 1 };
+        (self.done, self.is_untried) = (&self.done + generations, false);
+        if self.log2 <= self.least {
+            self.least_time = took;
+        }
+        if log2_up(generations) + 1 >= self.log2 && took < self.aim() / 2 {
+            self.leap = if took < self.trivial() { (self.leap + 1).min(2 + self.log2 / 8) } else { 1 };
             self.log2 += self.leap;
-            self.patience = PATIENCE;
         }
     }
 
-    /// Shortens the stride after a step of `generations` was given up. False if it was the shortest.
-    pub fn shorten(&mut self, generations: &BigUint) -> bool {
-        let log2 = (generations - 1u8).bits() as u32;
-        self.log2 = log2.saturating_sub(self.leap.max(2));
-        (self.leap, self.patience) = (1, self.patience * 1.25);
-        log2 > 0
+    /// Shortens the stride after a step of `generations` took too long.
+    pub fn hurry(&mut self, generations: &BigUint) {
+        self.shorten(generations);
+        self.log2 = self.log2.max(self.least);
     }
+
+    /// Shortens the stride after a step of `generations` did not fit. False if it was the shortest.
+    pub fn shorten(&mut self, generations: &BigUint) -> bool {
+        self.log2 = log2_up(generations).saturating_sub(self.leap.max(2));
+        (self.leap, self.is_untried) = (1, false);
+        log2_up(generations) > 0
+    }
+}
+
+fn log2_up(generations: &BigUint) -> u32 {
+    (generations - 1u8).bits() as u32
 }

@@ -97,6 +97,7 @@ fn eat_comma(input: &mut Input) {
 
 pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let (width, height) = picture_size("a JSON matrix", pattern)?;
+    runs::check("a JSON matrix", pattern.tree())?;
     out.text("[");
     runs::for_each_in_box(pattern.tree(), (width, height), |run, alive| {
         let (entry, ends_row) = (if alive { "1," } else { "0," }, run.x + run.length == width);

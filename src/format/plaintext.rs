@@ -86,6 +86,7 @@ fn read_cells(input: &mut Input, raster: &mut Raster) -> Result<()> {
 
 pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
     let (width, height) = picture_size("plaintext", pattern)?;
+    runs::check("plaintext", pattern.tree())?;
     pattern.comments().iter().try_for_each(|comment| out.comment("!", comment))?;
     if pattern.is_empty() {
         out.text(".\n");

@@ -30,7 +30,9 @@ pub(super) fn check(format: &str, tree: &Tree) -> Result<()> {
         let [nw, ne, sw, se] = children.map(|id| if id.is_leaf() { 1 } else { widest[id.index()] });
         widest[index] = nw.saturating_add(ne).max(sw.saturating_add(se));
     }
-    check_size(format, &BigUint::from(widest[tree.root().index()]), 24, "occupied 16 x 16 squares side by side")
+    // Memory may grow with the tree, but not with what a small tree repeats.
+    let log2_limit = tree.nodes().len().ilog2().max(17) + 2;
+    check_size(format, &BigUint::from(widest[tree.root().index()]), log2_limit, "occupied 16 x 16 squares side by side")
 }
 
 /// Visits the longest runs of a tree that is at most 2^64 cells across.

@@ -68,6 +68,7 @@ fn a_signal_saves_the_run_and_says_how_to_resume() {
         assert_eq!(output.status.code(), Some(status));
         assert!(message.starts_with(&format!("Interrupted at generation {generation}.")), "{message}");
         assert!(message.contains(&format!("sparselife run saved.mc --to 1{}", "0".repeat(30))), "{message}");
+        assert!(message.contains("--checkpoint-every 0.02s"), "{message}");
         assert_eq!(folder.file_count(), 1);
         assert_resumes_like_an_unbroken_run(&folder);
     }

@@ -109,3 +109,12 @@ fn gzip_that_hides_gigabytes_is_refused() {
     let bomb = [gzip(b"x = 1, y = 1\n"), megabyte.repeat(2048)].concat();
     assert!(try_read(bomb).unwrap_err().to_string().contains("unpacks to over"));
 }
+
+#[test]
+fn a_few_bytes_that_describe_a_very_wide_row_are_written_only_as_macrocell() {
+    let row = read("x = 0, y = 0\n200000000o!");
+    for &format in Format::ALL {
+        let written = format::write(&row, format, io::sink());
+        assert_eq!(written.is_ok(), format == Format::Macrocell, "{format}");
+    }
+}

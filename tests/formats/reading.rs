@@ -267,3 +267,10 @@ proptest! {
         prop_assert_eq!(tree.pattern.to_cell_set().unwrap(), inside);
     }
 }
+
+#[test]
+fn damaged_files_name_the_damage() {
+    assert!(try_read("[M2]\n*$\n4 1 0 0 0\n**$\n4 0 0 0 3\n5 2 0 0 4\n").unwrap().warnings.is_empty());
+    assert!(try_read("[M2]\n*$\n4 1 0 0 0\n**$\n4 0 0 0 3\n").unwrap().warnings[0].contains("cut short"));
+    assert!(try_read("x = 3, y = 3, rule = B3/S23bo$2bo$3o!").unwrap_err().to_string().contains("line break"));
+}

@@ -109,6 +109,11 @@ pub fn run(args: Args) -> Result<()> {
         let message = "the pattern cannot share standard output with --json or --every; give it a file with -o\n";
         return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message).into());
     }
+    if args.checkpoint.as_deref() == Some(Path::new("-")) {
+        return Err(
+            clap::Error::raw(ErrorKind::InvalidValue, "a checkpoint must be a file, not standard output\n").into()
+        );
+    }
     let checkpoint = args.checkpoint.as_deref().map(|path| Checkpoint::new(path, args.checkpoint_every)).transpose()?;
     let plot = args.plot.as_deref().map(|path| PlotFile::new(path, &args.pattern)).transpose()?;
 
@@ -225,6 +230,14 @@ impl Run<'_> {
         let mut options = vec![format!("--to {}", self.last)];
         options.extend(self.args.output.as_deref().map(|path| format!("-o {}", shell_word(path))));
         options.extend(self.args.format.map(|format| format!("--format {format}")));
+        options.extend(self.args.json.then(|| "--json".into()));
+        options.extend(self.args.every.as_ref().map(|every| format!("--every {every}")));
+        options.extend(self.args.plot.as_deref().map(|path| format!("--plot {}", shell_word(path))));
+        options.extend((self.args.engine != Engine::Auto).then(|| format!("--engine {}", self.args.engine)));
+        options.extend(self.args.simd.map(|simd| format!("--simd {simd}")));
+        options.extend(self.args.threads.map(|threads| format!("--threads {threads}")));
+        let interval = Some(self.args.checkpoint_every).filter(|&interval| interval != Duration::from_secs(60));
+        options.extend(interval.map(|interval| format!("--checkpoint-every {}s", interval.as_secs_f64())));
         // A run that failed may have failed for want of memory.
         let memory = self.args.memory.filter(|_| self.signals.arrived());
         options.extend(memory.map(|bytes| format!("--memory {}MiB", bytes.div_ceil(1 << 20))));

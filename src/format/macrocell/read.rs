@@ -19,6 +19,7 @@ pub(in crate::format) fn read(input: &mut Input, notes: &mut Notes, budget: usiz
     input.skip_space();
     input.skip_line();
     let mut squares = Squares { levels: vec![0], contents: vec![[0; 4]] };
+    let mut has_timeline = false;
     loop {
         if squares.levels.len() >= (budget / Squares::BYTES_EACH).min(1 << 30) {
             return Err(Error::OutOfMemory { budget });
@@ -31,7 +32,16 @@ pub(in crate::format) fn read(input: &mut Input, notes: &mut Notes, budget: usiz
             continue;
         }
         match input.skip_space() {
-            None => return squares.into_tree(budget),
+            None => {
+                if !has_timeline && squares.has_orphans() {
+                    notes.warn("the file may be cut short: some of its squares are not part of the last one");
+                }
+                return squares.into_tree(budget);
+            }
+            Some(b'#') if eat_tag(input, "#FRAMES") || eat_tag(input, "#FRAME") => {
+                has_timeline = true;
+                input.skip_line();
+            }
             Some(b'#') => hash_line(input, notes)?,
             Some(b'0'..=b'9') => squares.read_node(input, notes)?,
             Some(b'.' | b'*' | b'$') => squares.push_block(BLOCK_LEVEL, read_block(input)?),
@@ -47,8 +57,6 @@ fn hash_line(input: &mut Input, notes: &mut Notes) -> Result<()> {
         input.parse_line(|rule| notes.set_rule(rule))?;
     } else if eat_tag(input, "#G") {
         input.parse_line(|generation| notes.set_generation(generation))?;
-    } else if eat_tag(input, "#FRAMES") || eat_tag(input, "#FRAME") {
-        input.skip_line();
     } else {
         notes.tagged_comment(input);
     }
@@ -119,6 +127,14 @@ impl Squares {
     #[inline]
     fn fits(&self, number: u32, level: u32) -> bool {
         self.levels.get(number as usize).is_some_and(|&found| (u32::from(found) + 1 == level) | (number == 0))
+    }
+
+    /// Whether a square of 8 x 8 or more, other than the last, is a quarter of no node.
+    fn has_orphans(&self) -> bool {
+        let mut is_used = vec![false; self.levels.len()];
+        let nodes = self.levels.iter().zip(&self.contents).filter(|(level, _)| u32::from(**level) > BLOCK_LEVEL);
+        nodes.flat_map(|(_, quarters)| quarters).for_each(|&number| is_used[number as usize] = true);
+        (1..self.levels.len() - 1).any(|number| !is_used[number] && u32::from(self.levels[number]) >= BLOCK_LEVEL)
     }
 
     fn block(&self, number: u32) -> Block {

@@ -115,6 +115,9 @@ impl Header {
         let mut line = input.peek_line();
         if let Some(mark) = line.iter().position(|byte| b"$!#".contains(byte)) {
             line = &line[..line[..mark].iter().rposition(u8::is_ascii_whitespace).unwrap_or(line.len())];
+            if line.trim_ascii_end().ends_with(b"=") {
+                return Err(input.error("the header runs into the cells; put a line break between them"));
+            }
         }
         let (length, line) = (line.len(), String::from_utf8_lossy(line).into_owned());
         for (offset, key, value) in fields(&line) {
