@@ -135,7 +135,7 @@ impl Driver {
         let wants_hashlife = match self.holder.engine() {
             None | Some(Engine::Cells) => {
                 self.survey();
-                self.policy.suits_hashlife(None, remaining)
+                self.policy.suits_hashlife(remaining)
             }
             Some(Engine::Tiles) => self.should_leave_tiles(remaining),
             Some(_) if !self.policy.is_in_credit() => false,
@@ -156,7 +156,8 @@ impl Driver {
     fn survey(&mut self) {
         let survey = Survey::of(self.holder.tree());
         let nodes = self.holder.tree().nodes().len() as f64;
-        self.policy.surveyed(survey.placed(Tile::LEVEL) as f64, nodes, survey.repetition());
+        let share_awake = survey.share_awake(&self.holder.context.kernel);
+        self.policy.surveyed(survey.placed(Tile::LEVEL) as f64, share_awake, nodes, survey.repetition());
     }
 
     fn should_leave_tiles(&mut self, remaining: f64) -> bool {
@@ -170,8 +171,7 @@ impl Driver {
         if self.policy.wants_survey(size, remaining) {
             self.survey();
         }
-        self.policy.suits_hashlife(Some(awake as f64), remaining)
-            || self.policy.tries_hashlife(size, awake as f64, remaining)
+        self.policy.suits_hashlife(remaining) || self.policy.tries_hashlife(size, remaining)
     }
 
     fn switch(&mut self, engine: Engine, odd: bool) -> Result<()> {
@@ -264,8 +264,8 @@ impl Driver {
 
     fn book_hashlife(&mut self, generations: f64, took: f64, remaining: f64, odd: bool) {
         if self.is_free() && remaining > generations && self.policy.doubts_tile_price(generations, took) {
-            let tiles = Survey::of(self.holder.tree()).placed(Tile::LEVEL) as f64;
-            self.policy.price_tiles(tiles, took, || self.holder.time_tiles(odd).ok());
+            self.survey();
+            self.policy.price_tiles(took, || self.holder.time_tiles(odd).ok());
         }
         self.policy.hashlife_ran(generations, took, remaining);
     }

@@ -29,11 +29,11 @@ const LEAST_TREND: f64 = 32.0;
 /// A forecast expects a generation to cost at most this many times what it does now.
 const MOST_GROWTH: f64 = 4.0;
 
-/// The share of tiles that are taken to be awake before any have run.
-const GUESSED_AWAKE: f64 = 0.2;
+/// A sample can miss the few tiles that are awake.
+const LEAST_AWAKE: f64 = 0.1;
 
 /// A pattern whose leaves occur this often goes to HashLife without a trial.
-const REPETITIVE: f64 = 2.5;
+const REPETITIVE: f64 = 2.25;
 
 /// All times are in seconds.
 #[derive(Default)]
@@ -52,8 +52,10 @@ pub struct Policy {
     last_time: f64,
     /// When to look again whether a pattern on tiles has become repetitive.
     next_survey: f64,
+    /// What the last survey found.
     tiles: f64,
     nodes: f64,
+    guessed_price: f64,
     repetition: f64,
     /// The generations done on tiles, and how many that was when the cells were last counted.
     tile_generations: f64,
@@ -64,20 +66,17 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Notes that the pattern has `tiles` tiles and `nodes` distinct nodes, and that
-    /// its average leaf occurs `repetition` times.
-    pub fn surveyed(&mut self, tiles: f64, nodes: f64, repetition: f64) {
+    /// Notes the pattern's tiles, the share of them that is awake, its distinct nodes, and how often its
+    /// average leaf occurs.
+    pub fn surveyed(&mut self, tiles: f64, share_awake: f64, nodes: f64, repetition: f64) {
+        let share_awake = share_awake.max(LEAST_AWAKE);
+        (self.tiles, self.nodes, self.guessed_price) = (tiles, nodes, tiles * share_awake * TILE_STEP);
         if self.spent == 0.0 {
-            self.tile_price = tiles * TILE_STEP;
+            self.tile_price = self.guessed_price;
         }
-        (self.tiles, self.nodes, self.repetition) = (tiles.max(1.0), nodes, repetition);
+        // What is repeated but asleep costs tiles nothing either.
+        self.repetition = 1.0 + (repetition - 1.0).max(0.0) * share_awake;
         self.next_survey = 4.0 * self.spent;
-    }
-
-    /// The repetition that HashLife could gain by. What is repeated but asleep costs tiles nothing either.
-    fn useful_repetition(&self, awake: Option<f64>) -> f64 {
-        let share_awake = awake.map_or(GUESSED_AWAKE, |awake| (awake / self.tiles).min(1.0));
-        1.0 + (self.repetition - 1.0).max(0.0) * share_awake
     }
 
     /// The time that tiles would need for the rest of the run, if the pattern grows on as it has.
@@ -86,9 +85,9 @@ impl Policy {
         remaining * self.tile_price * self.growth.max(1.0).powf(doublings).min(MOST_GROWTH)
     }
 
-    /// Whether the pattern is repetitive enough to go to HashLife, given how many tiles are awake.
-    pub fn suits_hashlife(&mut self, awake: Option<f64>, remaining: f64) -> bool {
-        let repetition = self.useful_repetition(awake);
+    /// Whether the pattern is repetitive enough to go to HashLife.
+    pub fn suits_hashlife(&mut self, remaining: f64) -> bool {
+        let repetition = self.repetition;
         // In a few generations HashLife has little to reuse but what is repeated in space.
         let is_promising = repetition >= REPETITIVE && repetition * remaining.sqrt() >= 8.0 * REPETITIVE;
         let stake = remaining.min(4.0 * TRIAL_GENERATIONS) * self.tile_price / 2.0;
@@ -119,11 +118,12 @@ impl Policy {
         (self.population, self.counted_at) = (population, self.tile_generations.max(1.0));
     }
 
-    /// Whether to give HashLife a trial with a board of `tiles` tiles, of which some are `awake`.
-    pub fn tries_hashlife(&mut self, tiles: f64, awake: f64, remaining: f64) -> bool {
-        let share = (SHARE_OF_RUN.0 * self.useful_repetition(Some(awake)).powi(2)).min(SHARE_OF_RUN.1);
+    /// Whether to give HashLife a trial with a board of `tiles` tiles.
+    pub fn tries_hashlife(&mut self, tiles: f64, remaining: f64) -> bool {
+        let share = (SHARE_OF_RUN.0 * self.repetition.powi(2)).min(SHARE_OF_RUN.1);
         let least = LEAST_TRIAL.max(TRIAL_GENERATIONS * self.tile_price).max(4.0 * tiles * TILE_MOVE);
-        let most = share * self.time_ahead(remaining) - self.lost;
+        // A trial is only worth repeating with more to spend than the earlier ones lost.
+        let most = share * self.time_ahead(remaining) - 2.0 * self.lost;
         let stake = (4.0 * TRIAL_GENERATIONS * self.tile_price).max(self.spent / 2.0).max(least).min(most);
         self.growth >= DECAY && least <= most && self.can_afford_loss() && self.open_account(stake)
     }
@@ -139,23 +139,22 @@ impl Policy {
 
     /// The time that HashLife may take for a step, unless it has shown itself the faster.
     pub fn time_limit(&self, generations: f64) -> Option<f64> {
-        let limit = (self.credit + 4.0 * generations * self.tile_price).max(2.0 * self.last_time);
+        let limit = (self.credit + 3.0 * generations * self.tile_price).max(2.0 * self.last_time);
         (self.last_price > self.tile_price).then_some(limit)
     }
 
     /// Whether HashLife's last step was close enough to the tiles' price for that to need checking.
     pub fn doubts_tile_price(&self, generations: f64, took: f64) -> bool {
-        4.0 * took > generations * self.tile_price && self.spent + took - self.priced_at > LEAST_TRIAL
+        let since = self.spent + took - self.priced_at;
+        let is_due = since > LEAST_TRIAL.max(self.priced_at).max(16.0 * self.nodes * NODE_STEP);
+        is_due && 3.0 * took > generations * self.tile_price
     }
 
-    /// Prices a board of `tiles` tiles anew, by `measure` if that is cheap and works, or else by a guess.
-    pub fn price_tiles(&mut self, tiles: f64, took: f64, measure: impl FnOnce() -> Option<f64>) {
-        let guess = self.tile_price.max(tiles * GUESSED_AWAKE * TILE_STEP);
-        let is_cheap = self.spent + took - self.priced_at > 16.0 * tiles * TILE_MOVE;
-        self.tile_price = is_cheap.then(measure).flatten().unwrap_or(guess);
-        if is_cheap {
-            self.priced_at = self.spent + took;
-        }
+    /// Prices tiles anew after a survey, by `measure` if that is cheap and works, or else by its guess.
+    pub fn price_tiles(&mut self, took: f64, measure: impl FnOnce() -> Option<f64>) {
+        let is_cheap = self.spent + took - self.priced_at > 32.0 * self.tiles * TILE_MOVE;
+        self.tile_price = is_cheap.then(measure).flatten().unwrap_or(self.guessed_price);
+        self.priced_at = self.spent + took;
     }
 
     /// Tiles cannot hold the pattern, so HashLife has no rival.
@@ -190,7 +189,7 @@ impl Policy {
         // Old gains must not keep HashLife in place for long once the pattern turns to chaos.
         self.credit = (self.credit + gain).min(self.stake + self.spent / 4.0);
         if !self.is_in_credit() {
-            (self.lost, self.repetition) = (self.lost + self.stake - self.credit, 0.0);
+            (self.lost, self.repetition) = (self.lost + self.stake - self.credit, 1.0);
         }
     }
 }

@@ -1,12 +1,14 @@
 //! What can be told about a pattern's future from its tree, in one pass over the nodes.
 
-use super::hashlife::{opposed_axes, twig_headings};
+use super::hashlife::{opposed_axes, twig_headings, twig_rests};
 use crate::kernel::{Kernel, Tile};
 use crate::tree::{Id, LEAF_LEVEL, Tree};
 
 pub struct Survey<'a> {
     tree: &'a Tree,
+    /// For each node, its level and the number of places where it occurs.
     levels: Vec<u16>,
+    places: Vec<u64>,
     /// For each level, the number of distinct nodes.
     distinct: Vec<u64>,
     /// For each level, the number of places where a node is not empty, as far as that fits.
@@ -42,7 +44,7 @@ impl<'a> Survey<'a> {
                 places[child.index()] = places[child.index()].saturating_add(places[index]);
             }
         }
-        Survey { tree, levels, distinct, placed }
+        Survey { tree, levels, places, distinct, placed }
     }
 
     /// The number of squares of this level that hold cells.
@@ -53,6 +55,22 @@ impl<'a> Survey<'a> {
     /// How often the average leaf occurs.
     pub fn repetition(&self) -> f64 {
         self.placed(LEAF_LEVEL) as f64 / (self.tree.leaves().len() - 1).max(1) as f64
+    }
+
+    /// About what share of the tiles would be awake, judging by a sample of them on their own.
+    pub fn share_awake(&self, kernel: &Kernel) -> f64 {
+        const SAMPLE: u64 = 256;
+        let twigs = (1..self.levels.len()).filter(|&index| u32::from(self.levels[index]) == Tile::LEVEL);
+        let (mut awake, mut all) = (0.0, f64::MIN_POSITIVE);
+        for index in twigs.step_by(1 + (self.distinct[Tile::LEVEL as usize] / SAMPLE) as usize) {
+            all += self.places[index] as f64;
+            awake += if twig_rests(kernel, self.tile(index)) { 0.0 } else { self.places[index] as f64 };
+        }
+        awake / all
+    }
+
+    fn tile(&self, twig: usize) -> Tile {
+        Tile::from_leaves(self.tree.nodes()[twig].map(|id| self.tree.leaf(id)))
     }
 
     /// The base-2 logarithm of the shortest step that suits HashLife. Every step must walk the nodes
@@ -79,7 +97,7 @@ impl<'a> Survey<'a> {
         for (index, children) in nodes.iter().enumerate().skip(1) {
             let level = usize::from(self.levels[index]);
             if level == Tile::LEVEL as usize {
-                traffic[index] = match twig_headings(kernel, Tile::from_leaves(children.map(|id| self.tree.leaf(id)))) {
+                traffic[index] = match twig_headings(kernel, self.tile(index)) {
                     0 => Traffic { others: 1, ..Traffic::default() },
                     headings if headings.is_power_of_two() => Traffic { ships: 1, others: 0, headings },
                     _ => Traffic::default(),

@@ -54,7 +54,7 @@ impl<T: Zeroed> Pages<T> {
     /// Asks for huge pages after the first `small` bytes.
     fn with_small_pages(len: usize, small: usize) -> Result<Self> {
         let mut bytes = len.saturating_mul(size_of::<T>()).min(isize::MAX as usize);
-        let is_huge = bytes >= small + Self::HUGE_PAGE / 2;
+        let is_huge = bytes >= small + Self::HUGE_PAGE * 3 / 2;
         if is_huge {
             // Linux aligns a mapping to huge pages if its length is a multiple of one.
             bytes = bytes.next_multiple_of(Self::HUGE_PAGE);

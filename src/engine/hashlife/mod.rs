@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use plan::Plan;
 use rayon::prelude::*;
-pub(super) use traffic::{opposed_axes, twig_headings};
+pub(super) use traffic::{opposed_axes, twig_headings, twig_rests};
 use twig::Twigs;
 use worker::{Crew, Scratch, Stop, Work, Worker};
 
@@ -78,7 +78,7 @@ impl HashLife {
     /// The size of each thread's cache of twigs, which grows with the store.
     fn twig_lines(&self) -> usize {
         let affordable = self.budget / TWIG_SHARE / self.threads / Twigs::BYTES_PER_LINE;
-        (self.store.limit() / 2).min(affordable).clamp(1, MOST_TWIG_LINES)
+        (self.store.limit() / 4).min(affordable).clamp(1, MOST_TWIG_LINES)
     }
 
     /// Gives each of `threads` threads its scratch.

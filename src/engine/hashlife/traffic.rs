@@ -60,6 +60,12 @@ pub fn twig_headings(kernel: &Kernel, twig: Tile) -> u8 {
     headings
 }
 
+/// Whether a twig has period 1 or 2, as far as can be known.
+pub fn twig_rests(kernel: &Kernel, twig: Tile) -> bool {
+    let [before, _, after, ..] = history(kernel, twig);
+    (2..30).all(|y| without_margin(before.row(y) ^ after.row(y), 2) == 0)
+}
+
 /// A bit for each axis along which one of the headings `a` is the opposite of one of `b`.
 pub fn opposed_axes(a: u8, b: u8) -> u8 {
     let opposed = a & b.rotate_left(4);
