@@ -5,9 +5,9 @@
 //! the generations that it completes, pays for its own time, and keeps the cells while it is in credit.
 //! Its losses are held to a small share of the whole run.
 
-/// Guesses, in seconds, until there are measurements: stepping a tile, moving it between engines, and
+/// Guesses, in seconds, until there are measurements: stepping a busy tile with those that it wakes, moving it between engines, and
 /// what any step of HashLife spends on each distinct node.
-const TILE_STEP: f64 = 25e-9;
+const TILE_STEP: f64 = 50e-9;
 const TILE_MOVE: f64 = 400e-9;
 const NODE_STEP: f64 = 500e-9;
 
@@ -139,7 +139,9 @@ impl Policy {
 
     /// The time that HashLife may take for a step, unless it has shown itself the faster.
     pub fn time_limit(&self, generations: f64) -> Option<f64> {
-        let limit = (self.credit + 3.0 * generations * self.tile_price).max(2.0 * self.last_time);
+        // A step that is given up loses all its work, so a mere guess at the price gets more room.
+        let times = if self.tile_price == self.guessed_price { 10.0 } else { 3.0 };
+        let limit = (self.credit + times * generations * self.tile_price).max(2.0 * self.last_time);
         (self.last_price > self.tile_price).then_some(limit)
     }
 

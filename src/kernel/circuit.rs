@@ -39,9 +39,16 @@ fn add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
 
 /// The sum of six cells in two rows, which the verdicts on both rows need: ones, twos, fours.
 #[inline(always)]
-fn add_rows<V: Vector>(a: Row<V>, b: Row<V>) -> [V; 3] {
+pub(super) fn add_rows<V: Vector>(a: Row<V>, b: Row<V>) -> [V; 3] {
     let (twos, fours) = add(a[1], b[1], a[0] & b[0]);
     [a[0] ^ b[0], twos, fours]
+}
+
+/// The sum of all nine cells: ones, twos, fours, eights.
+#[inline(always)]
+pub(super) fn add_third<V: Vector>(pair: [V; 3], third: Row<V>) -> [V; 4] {
+    let (twos, carry) = add(pair[1], third[1], pair[0] & third[0]);
+    [pair[0] ^ third[0], twos, pair[2] ^ carry, pair[2] & carry]
 }
 
 /// B3/S23, in 17.5 gates a vector: 5 for the row, half of 7 for the pair of rows, and 9 for the verdict.
@@ -101,8 +108,7 @@ impl Terms {
 
     #[inline(always)]
     fn verdict<V: Vector>(&self, pair: [V; 3], third: Row<V>, cells: V) -> V {
-        let (twos, carry) = add(pair[1], third[1], pair[0] & third[0]);
-        let (ones, fours, eights) = (pair[0] ^ third[0], pair[2] ^ carry, pair[2] & carry);
+        let [ones, twos, fours, eights] = add_third(pair, third);
         let below_four = self.four(0, cells, ones) ^ twos & self.four(4, cells, ones);
         let from_four = self.four(8, cells, ones) ^ twos & self.four(12, cells, ones);
         below_four ^ fours & from_four ^ eights & self.four(16, cells, ones)

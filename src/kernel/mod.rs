@@ -7,6 +7,7 @@
 mod block;
 mod circuit;
 mod diagram;
+mod near_life;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod simd;
@@ -19,6 +20,7 @@ use block::Machine;
 pub(crate) use block::{Changes, Stepper};
 use circuit::{Circuit, Counting, Fixed, Life, Terms};
 use diagram::Diagram;
+use near_life::NearLife;
 pub use simd::Simd;
 pub(crate) use tile::{Link, LinkedTiles, PackedLeaf, Tile};
 use vector::{Portable, Vector};
@@ -50,6 +52,7 @@ pub(crate) struct Kernel {
     general: General,
     /// The birth and survival counts, if they are all there is to the rule.
     counts: Option<(u16, u16)>,
+    near_life: Option<NearLife>,
     alternates: bool,
 }
 
@@ -65,7 +68,10 @@ impl Kernel {
             [Some(even), Some(odd)] => General::Counting([even, odd].map(|(b, s)| Terms::new(b, s))),
             _ => General::Diagram(phases.each_ref().map(Diagram::new)),
         };
-        Ok(Kernel { simd, general, counts: counts[0].filter(|_| !alternates), alternates })
+        let is_plain_diagram = counts[0].is_none() && !alternates;
+        let near_life =
+            is_plain_diagram.then(|| NearLife::new(&phases[0], &Table::totalistic(LIFE.0, LIFE.1))).flatten();
+        Ok(Kernel { simd, general, near_life, counts: counts[0].filter(|_| !alternates), alternates })
     }
 
     /// Whether odd generations step differently from even ones.
@@ -80,7 +86,10 @@ impl Kernel {
             Some(LIFE) => self.run_with(job, Life),
             Some(HIGHLIFE) => self.run_with(job, Fixed::<{ HIGHLIFE.0 }, { HIGHLIFE.1 }>),
             Some(DAY_AND_NIGHT) => self.run_with(job, Fixed::<{ DAY_AND_NIGHT.0 }, { DAY_AND_NIGHT.1 }>),
-            _ => self.run_general(job),
+            _ => match &self.near_life {
+                Some(near_life) => self.run_with(job, near_life),
+                None => self.run_general(job),
+            },
         }
     }
 

@@ -17,6 +17,7 @@ fn rule() -> impl Strategy<Value = String> {
         Just("B3/S23".to_string()),
         select(named.map(String::from).to_vec()),
         (0..512u16, 0..512u16).prop_map(|(birth, survival)| format!("B{}/S{}", counts(birth), counts(survival))),
+        "B(2[ceaikn])?3(-[ceaiknjqry])?(7[ce])?/S(1[ce])?2(-[cin])?3(4[ceiqtwz])?(5[cei])?(6[cin])?",
         "MAP[A-Za-z0-9+/]{85}A",
     ]
 }
