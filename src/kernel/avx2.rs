@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::vector::{Lanes, Vector, logic};
-use super::{Changes, Circuit, Job, Machine, PackedLeaf};
+use super::{Circuit, Job, Machine, PackedLeaf};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -125,14 +125,6 @@ impl Vector for Avx {
     #[inline(always)]
     fn with_last(self, other: Self) -> Self {
         Avx(avx!(_mm256_blend_epi32::<0x80>(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn band_changes(self) -> Changes {
-        let west = avx!(_mm256_testz_si256(self.0, Avx::splat(Changes::FIRST).0)) == 0;
-        let east = avx!(_mm256_testz_si256(self.0, Avx::splat(Changes::LAST).0)) == 0;
-        let bands = self.occupied_lanes();
-        Changes { any: bands != 0, west, east, north: bands & 1 != 0, south: bands >> 7 != 0 }
     }
 
     #[inline(always)]

@@ -120,14 +120,16 @@ impl Windows for Wide {
 }
 
 impl Wide {
+    /// The last eight lanes are anything.
+    #[inline(always)]
+    fn widen(lanes: Avx) -> Wide {
+        Wide(wide!(_mm512_castsi256_si512(lanes.0)))
+    }
+
     /// Picks lanes of `self`, and from 16 on those of `rim`.
     #[inline(always)]
-    fn with_rim(self, rim: Avx, lanes: [u32; 16]) -> Wide {
-        Wide(wide!(_mm512_permutex2var_epi32(
-            self.0,
-            transmute::<[u32; 16], __m512i>(lanes),
-            _mm512_castsi256_si512(rim.0)
-        )))
+    fn with_rim(self, rim: Wide, lanes: [u32; 16]) -> Wide {
+        Wide(wide!(_mm512_permutex2var_epi32(self.0, transmute::<[u32; 16], __m512i>(lanes), rim.0)))
     }
 
     /// A bit for each lane that has a cell in these columns.
@@ -154,7 +156,9 @@ impl Tiling<2> for Wide {
         const ABOVE: [u32; 16] = [23, 8, 9, 10, 11, 12, 13, 14, 0, 1, 2, 3, 4, 5, 6, 7];
         const BELOW: [u32; 16] = [8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 3, 4, 5, 6, 7, 16];
         let (w, m, e) = (Wide::load_tile(around[3]), Wide::load_tile(around[4]), Wide::load_tile(around[5]));
-        let (even, odd, rim) = (Row::between(w[0], m[0], e[0]), Row::between(w[1], m[1], e[1]), rim::<Avx>(around));
+        let (even, odd) = (Row::between(w[0], m[0], e[0]), Row::between(w[1], m[1], e[1]));
+        let [west, middle, east] = rim::<Avx>(around);
+        let rim = Row::between(Wide::widen(west), Wide::widen(middle), Wide::widen(east));
         let above = odd.zip(
             rim,
             #[inline(always)]
@@ -171,14 +175,7 @@ impl Tiling<2> for Wide {
     #[inline(always)]
     fn changes([even, odd]: [Wide; 2]) -> Changes {
         let both = even | odd;
-        let [west, east] = [both.lanes_with(Wide::splat(Changes::FIRST)), both.lanes_with(Wide::splat(Changes::LAST))];
-        let bands = both.lanes_with(both);
-        Changes {
-            any: bands != 0,
-            west: west != 0,
-            east: east != 0,
-            north: bands & 0x0101 != 0,
-            south: bands & 0x8080 != 0,
-        }
+        let (west, east) = (Wide::splat(Changes::WEST), Wide::splat(Changes::EAST));
+        Changes([both.lanes_with(west), both.lanes_with(both), both.lanes_with(east)])
     }
 }

@@ -4,18 +4,8 @@ use std::marker::PhantomData;
 
 use super::circuit::{Circuit, Row};
 use super::vector::{Lanes, Tiling, Vector, Windows, each};
-use super::{Leap, PackedLeaf, Strips, Tile};
+use super::{Changes, Leap, PackedLeaf, Strips, Tile};
 use crate::base::Parity;
-
-/// Where a tile differs from what it overwrote: anywhere, and within [`Changes::REACH`] of each side.
-#[derive(Clone, Copy)]
-pub(crate) struct Changes {
-    pub any: bool,
-    pub west: bool,
-    pub east: bool,
-    pub north: bool,
-    pub south: bool,
-}
 
 /// The binary digits of the states, minus one, of a tile's dying cells: as they are, and to overwrite.
 pub(crate) struct Ages<'a> {
@@ -23,30 +13,6 @@ pub(crate) struct Ages<'a> {
     pub next: &'a mut [Tile],
     /// The age after which a cell is dead.
     pub last: u32,
-}
-
-impl Changes {
-    /// So many rows are one lane of each plane.
-    pub const REACH: u32 = 4;
-    pub(super) const FIRST: u32 = (1 << Changes::REACH) - 1;
-    pub(super) const LAST: u32 = Changes::FIRST.reverse_bits();
-
-    #[inline(always)]
-    pub fn of(cells: &Tile) -> Changes {
-        let lane = |lane: usize| (0..4).fold(0, |all, plane| all | cells.plane(plane)[lane]) != 0;
-        Changes::in_columns(cells.occupied_columns(), lane(0), lane(7))
-    }
-
-    #[inline(always)]
-    pub fn at(column: u32, row: usize) -> Changes {
-        Changes::in_columns(1 << column, Changes::FIRST >> row != 0, Changes::LAST >> row & 1 != 0)
-    }
-
-    #[inline(always)]
-    pub(super) fn in_columns(columns: u32, north: bool, south: bool) -> Changes {
-        let (west, east) = (columns & Changes::FIRST != 0, columns & Changes::LAST != 0);
-        Changes { any: columns != 0, west, east, north, south }
-    }
 }
 
 /// What a [`Job`](super::Job) can do. `parity` is that of the generation that is stepped from.
@@ -124,7 +90,7 @@ impl<C: Circuit, E: Vector, V: Tiling<N> + Windows, const N: usize> Stepper for 
         }
         // The neighbours cannot see a change of age.
         let changes = Self::overwrite(next, each!(|i| verdict[i].and_not(dying[i])), Some(mask));
-        Changes { any: changes.any | V::changes(changed).any, ..changes }
+        changes.and_within(V::changes(changed))
     }
 
     #[inline(always)]

@@ -9,8 +9,10 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod block;
+mod changes;
 mod circuit;
 mod diagram;
+mod links;
 mod memory;
 mod near_life;
 #[cfg(target_arch = "aarch64")]
@@ -22,15 +24,17 @@ mod tile;
 mod vector;
 
 use block::Machine;
-pub(crate) use block::{Ages, Changes, Stepper};
+pub(crate) use block::{Ages, Stepper};
+pub(crate) use changes::Changes;
 use circuit::{Circuit, Counting, Fixed, Life, Terms};
 use diagram::Diagram;
+pub(crate) use links::{LinkedTiles, Links, Vicinity};
 pub(crate) use memory::{load_pairs, prefetch};
 use near_life::NearLife;
 pub use simd::Simd;
 pub(crate) use sprite::{Flight, Sprite};
 pub(crate) use strips::{Leap, Strips};
-pub(crate) use tile::{Link, LinkedTiles, PackedLeaf, Tile};
+pub(crate) use tile::{PackedLeaf, Tile};
 use vector::{Portable, Vector};
 
 use crate::rule::Table;

@@ -109,45 +109,6 @@ impl Tile {
 
 logic!(Tile, |a, b| and: a.zip(&b, |a, b| a & b), or: a.zip(&b, |a, b| a | b), xor: a.zip(&b, |a, b| a ^ b));
 
-/// Names a tile in an array, in the form that is cheapest to follow: its offset in 8-byte words.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Link(u32);
-
-impl Link {
-    const WORDS: usize = size_of::<Tile>() / 8;
-
-    /// `index` must be below 2^28.
-    pub const fn to(index: usize) -> Link {
-        Link((index * Link::WORDS) as u32)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize / Link::WORDS
-    }
-}
-
-/// A power of two of tiles, so that one `and` keeps any link within bounds. Checking nine links the
-/// usual way would take a tenth of a step.
-#[derive(Clone, Copy)]
-pub(crate) struct LinkedTiles<'a> {
-    tiles: &'a [Tile],
-    mask: u32,
-}
-
-impl<'a> LinkedTiles<'a> {
-    pub fn new(tiles: &'a [Tile]) -> LinkedTiles<'a> {
-        assert!(tiles.len().is_power_of_two() && tiles.len() <= 1 << 28);
-        LinkedTiles { tiles, mask: Link::to(tiles.len() - 1).0 }
-    }
-
-    #[inline(always)]
-    pub fn get(self, link: Link) -> &'a Tile {
-        // SAFETY: the mask leaves a whole number of tiles, fewer than there are.
-        unsafe { &*self.tiles.as_ptr().byte_add((link.0 & self.mask) as usize * 8) }
-    }
-}
-
 /// A leaf with its rows dealt out as in a [`Tile`], so that a few shuffles join four into one: as
 /// sixteen `u16`s it is rows 0, 4, 8, 12, 1, 5, 9, 13 and so on.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

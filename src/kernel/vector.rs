@@ -80,9 +80,8 @@ pub(super) trait Tiling<const N: usize>: Lanes {
 
 /// The bottom row of the tiles above in the last lane, and the top row of those below in the first.
 #[inline(always)]
-pub(super) fn rim<V: Vector>([nw, n, ne, .., sw, s, se]: [&Tile; 9]) -> Row<V> {
-    let [west, middle, east] = each!(|x| V::load([nw, n, ne][x].plane(3)).with_first(V::load([sw, s, se][x].plane(0))));
-    Row::between(west, middle, east)
+pub(super) fn rim<V: Vector>([nw, n, ne, .., sw, s, se]: [&Tile; 9]) -> [V; 3] {
+    each!(|x| V::load([nw, n, ne][x].plane(3)).with_first(V::load([sw, s, se][x].plane(0))))
 }
 
 impl<V: Vector> Tiling<4> for V {
@@ -101,7 +100,8 @@ impl<V: Vector> Tiling<4> for V {
         let (w, m, e) = (V::load_tile(around[3]), V::load_tile(around[4]), V::load_tile(around[5]));
         let (a, b) = (Row::between(w[0], m[0], e[0]), Row::between(w[1], m[1], e[1]));
         let (c, d) = (Row::between(w[2], m[2], e[2]), Row::between(w[3], m[3], e[3]));
-        let rim = rim::<V>(around);
+        let [west, middle, east] = rim::<V>(around);
+        let rim = Row::between(west, middle, east);
         let above = d.zip(
             rim,
             #[inline(always)]
@@ -117,7 +117,9 @@ impl<V: Vector> Tiling<4> for V {
 
     #[inline(always)]
     fn changes([a, b, c, d]: [V; 4]) -> Changes {
-        (a | b | (c | d)).band_changes()
+        let bands = a | b | (c | d);
+        let (west, east) = (bands & V::splat(Changes::WEST), bands & V::splat(Changes::EAST));
+        Changes([west.occupied_lanes().into(), bands.occupied_lanes().into(), east.occupied_lanes().into()])
     }
 }
 
@@ -157,13 +159,6 @@ pub(super) trait Vector: Lanes {
     fn with_first(self, other: Self) -> Self;
     /// Takes lane 7 from `other`.
     fn with_last(self, other: Self) -> Self;
-
-    /// Where cells are set, if each lane is four rows laid over each other.
-    #[inline(always)]
-    fn band_changes(self) -> Changes {
-        let bands = self.rows();
-        Changes::in_columns(bands.into_iter().fold(0, |all, band| all | band), bands[0] != 0, bands[7] != 0)
-    }
 
     /// A bit for each lane in which a cell is set.
     #[inline(always)]

@@ -2,16 +2,16 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU16;
+use std::sync::atomic::{AtomicBool, AtomicU16};
 
-use super::chunk::{self, ALL, Chunk, OWN, Place, SIDES, TILES};
+use super::chunk::{self, ALL, Chunk, LINKS, OWN, Place, SIDES, TILES};
 use super::edge::Edge;
 use super::layout::Layout;
 use crate::base::bits::ones;
 use crate::base::hash::HashMap;
 use crate::base::{Pages, Parity};
 use crate::engine::Context;
-use crate::kernel::{Link, Tile};
+use crate::kernel::{Links, Tile};
 use crate::tree::Point;
 use crate::{Error, Result};
 
@@ -76,8 +76,11 @@ pub struct Board {
     pub(super) bodies: [Skewed; 2],
     pub layout: Layout,
     pub chunks: Vec<Chunk>,
+    pub links: Links,
     pub edge: Option<Edge>,
     pub counts: Vec<Counts>,
+    /// Whether anyone has counted since the last generation.
+    pub is_counted: AtomicBool,
     indices: HashMap<Place, u32>,
     free: Vec<u32>,
     /// The chunks for which room is kept.
@@ -86,12 +89,12 @@ pub struct Board {
 }
 
 impl Board {
-    /// As many as a [`Link`] can tell apart.
+    /// As many as [`Links`] can tell apart.
     const MOST_CHUNKS: usize = 1 << 23;
 
     /// Both copies of a chunk's cells, and the bookkeeping.
     fn bytes_in_use(layout: Layout) -> usize {
-        2 * TILES * size_of::<Tile>() * (1 + layout.depth()) + 384
+        2 * TILES * size_of::<Tile>() * (1 + layout.depth()) + 576
     }
 
     /// With room for a snapshot in which no two squares are equal. That room also holds an array while it grows.
@@ -107,6 +110,8 @@ impl Board {
             bodies: [9, 25].map(Skewed::new),
             layout: Layout::of(context.rule.family()),
             chunks: Vec::with_capacity(chunks + 1),
+            links: Links::default(),
+            is_counted: AtomicBool::new(false),
             edge: context.rule.topology().map(Edge::new),
             counts: Vec::with_capacity(chunks + 1),
             indices: HashMap::with_capacity_and_hasher(chunks, Default::default()),
@@ -115,9 +120,15 @@ impl Board {
             context,
         };
         board.reserve(chunks + 1)?;
-        board.chunks.push(Chunk::UNUSED);
-        board.counts.push(Default::default());
+        board.add_unused();
         Ok(board)
+    }
+
+    fn add_unused(&mut self) -> u32 {
+        self.chunks.push(Chunk::UNUSED);
+        self.links.add(LINKS);
+        self.counts.push(Default::default());
+        self.chunks.len() as u32 - 1
     }
 
     /// Fails if so many chunks would not fit in the budget.
@@ -171,6 +182,11 @@ impl Board {
         self.indices.get(&place).copied().unwrap_or(0)
     }
 
+    /// The index of the chunk that a position around `chunk` falls in, or 0.
+    pub fn neighbour(&self, chunk: u32, position: usize) -> u32 {
+        (self.links.get(chunk as usize * LINKS + position).index() / TILES) as u32
+    }
+
     /// The index of a chunk, which is made if need be.
     #[inline]
     pub fn open(&mut self, place: Place) -> Result<u32> {
@@ -192,11 +208,7 @@ impl Board {
         if self.free.is_empty() {
             self.reserve(self.chunks.len() + self.booked + 1)?;
         }
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.chunks.push(Chunk::UNUSED);
-            self.counts.push(Default::default());
-            self.chunks.len() as u32 - 1
-        });
+        let index = self.free.pop().unwrap_or_else(|| self.add_unused());
         let chunk = &mut self.chunks[index as usize];
         *chunk = Chunk { place, inner: OWN, ..Chunk::UNUSED };
         if let Some(edge) = &self.edge {
@@ -217,8 +229,8 @@ impl Board {
             let opposite = SIDES[35 - side.tiles.trailing_zeros() as usize];
             for (chunk, side, seen) in [(index, side, neighbour), (neighbour, opposite, shown)] {
                 for position in ones(side.tiles).filter(|_| chunk != 0) {
-                    self.chunks[chunk as usize].tiles[position as usize] =
-                        Link::to(Chunk::tile_index(seen, position as usize));
+                    self.links
+                        .set(chunk as usize * LINKS + position as usize, Chunk::tile_index(seen, position as usize));
                 }
             }
         }

@@ -1,10 +1,11 @@
 //! Tiles come in chunks of 4 x 4, so that a set of tiles is a bit mask and most neighbours are near.
 
-use crate::kernel::{Changes, Link, LinkedTiles, Tile};
+use crate::kernel::{Changes, Links, Tile};
 
 /// A chunk is a square of this level: 128 x 128 cells.
 pub const LEVEL: u32 = Tile::LEVEL + 2;
 pub const TILES: usize = 16;
+pub const LINKS: usize = Mask::BITS as usize;
 
 /// A chunk's place in the grid of chunks, in which (0, 0) starts at the tree's centre.
 pub type Place = (i64, i64);
@@ -12,7 +13,7 @@ pub type Place = (i64, i64);
 /// A set of tiles in and around a chunk. They form a 6 x 6 square, numbered in reading order.
 pub type Mask = u64;
 
-pub const STRIDE: usize = 6;
+pub const STRIDE: usize = Links::STRIDE;
 pub const ALL: Mask = (1 << (STRIDE * STRIDE)) - 1;
 /// A position in each of the eight neighbouring chunks, in reading order, so that i is opposite 7 - i.
 pub const AROUND: [usize; 8] = [0, 1, 5, 6, 11, 30, 31, 35];
@@ -34,19 +35,10 @@ pub const fn coordinates(position: usize) -> (i64, i64) {
     ((position % STRIDE) as i64 - 1, (position / STRIDE) as i64 - 1)
 }
 
-/// The tiles that must be stepped after these changes to the tile at `position`. A corner wakes
-/// when both sides beside it do, which is rarely needless.
+/// The tiles that must be stepped after these changes to the tile at `position`.
 #[inline(always)]
 pub fn woken(changes: Changes, position: usize) -> Mask {
-    woken_from(changes, position - STRIDE - 1)
-}
-
-/// The same, given the position of the tile's north-west neighbour.
-#[inline(always)]
-pub fn woken_from(changes: Changes, corner: usize) -> Mask {
-    let row = Mask::from(changes.west) | Mask::from(changes.any) << 1 | Mask::from(changes.east) << 2;
-    let rows = Mask::from(changes.north) | 1 << STRIDE | Mask::from(changes.south) << (2 * STRIDE);
-    (row * rows) << corner
+    Mask::from(changes.reached()) << (position - STRIDE - 1)
 }
 
 /// The tiles of a mask that belong to one neighbouring chunk.
@@ -81,38 +73,25 @@ const fn columns(dx: i64) -> Mask {
     [0b000001, 0b011110, 0b100000][(dx + 1) as usize] * 0b000001_000001_000001_000001_000001_000001
 }
 
-/// A tile and its eight neighbours.
-#[inline(always)]
-pub fn around<'a>(links: &[Link; 2 * STRIDE + 3], tiles: LinkedTiles<'a>) -> [&'a Tile; 9] {
-    let tile = |x: usize, y: usize| tiles.get(links[y * STRIDE + x]);
-    [tile(0, 0), tile(1, 0), tile(2, 0), tile(0, 1), tile(1, 1), tile(2, 1), tile(0, 2), tile(1, 2), tile(2, 2)]
-}
-
-/// What a chunk knows apart from its cells.
+/// What a chunk knows apart from its cells and links.
+///
+/// Chunk n owns the tiles from 16 n on, and has a link for each position from 64 n on. Chunk 0, which stays empty,
+/// stands in for every chunk that does not exist.
 #[derive(Clone)]
 pub struct Chunk {
-    /// The tile at each position. Chunk n owns the tiles from 16 n on, and chunk 0, which
-    /// stays empty, stands in for every chunk that does not exist.
-    pub tiles: [Link; STRIDE * STRIDE],
     /// Own tiles that are wholly inside the grid and clear of its edge.
     pub inner: Mask,
-    /// Own tiles that hold a part of a bounded grid's edge.
+    /// Own tiles that hold cells of a bounded grid which are near its edge.
     pub edge: Mask,
     pub place: Place,
 }
 
 impl Chunk {
-    pub const UNUSED: Chunk = Chunk { tiles: [Link::to(0); STRIDE * STRIDE], inner: 0, edge: 0, place: (0, 0) };
+    pub const UNUSED: Chunk = Chunk { inner: 0, edge: 0, place: (0, 0) };
 
     /// The index of the tile at `position`, given the index of the chunk that it falls in.
     pub fn tile_index(chunk: u32, position: usize) -> usize {
         if chunk == 0 { 0 } else { chunk as usize * TILES + usize::from(SIDES[position].slot) }
-    }
-
-    /// The links from the north-west neighbour of an own tile, which is at `corner`, to the south-east one.
-    #[inline(always)]
-    pub fn links_from(&self, corner: usize) -> &[Link; 2 * STRIDE + 3] {
-        self.tiles[corner..].first_chunk().expect("the tile is an own one")
     }
 
     /// The place of the tile at `position` in the grid of tiles.

@@ -6,7 +6,7 @@
 use super::chunk::{Chunk, OWN, Place};
 use crate::Cell;
 use crate::base::bits::ones;
-use crate::kernel::Tile;
+use crate::kernel::{Changes, Tile};
 use crate::rule::{Images, Topology};
 use crate::tree::Point;
 
@@ -58,7 +58,9 @@ impl Edge {
     pub fn classify(&self, chunk: &mut Chunk) {
         for position in ones(OWN) {
             let (x, y) = chunk.tile_place(position as usize);
-            if span(self.columns, x, 1) & span(self.rows, y, 1) != u32::MAX {
+            // So an image wakes no inner tile.
+            let margin = Changes::REACH.into();
+            if span(self.columns, x, margin) & span(self.rows, y, margin) != u32::MAX {
                 chunk.inner &= !(1 << position);
                 chunk.edge |= u64::from(span(self.columns, x, 0) != 0 && span(self.rows, y, 0) != 0) << position;
             }

@@ -11,12 +11,14 @@ mod fleet;
 mod layout;
 mod novelty;
 mod read;
+mod roster;
 mod schedule;
 mod sharing;
 mod states;
 mod sweep;
 mod write;
 
+use std::mem::take;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,6 +28,7 @@ use fleet::{Fleet, LAP};
 use novelty::Novelty;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use roster::Roster;
 use schedule::Schedule;
 use sharing::Sharing;
 use sweep::{EdgeChanges, Sweep, Swept};
@@ -34,7 +37,7 @@ use super::{Context, Runner, Step};
 use crate::Result;
 use crate::base::Parity;
 use crate::base::bits::ones;
-use crate::kernel::{Changes, LinkedTiles, Tile};
+use crate::kernel::{Changes, Tile};
 use crate::tree::Patch;
 
 /// With fewer tiles than this for each thread, meeting after each generation costs more than it saves.
@@ -70,6 +73,9 @@ pub(super) struct Tiles {
     work: usize,
     /// The first chunk of each thread but the first.
     borders: Vec<u32>,
+    /// The generation at which to draw them anew.
+    next_share: u64,
+    rosters: Vec<Roster>,
     sharing: Sharing,
 }
 
@@ -160,10 +166,9 @@ impl Tiles {
             self.tidy();
             self.prepare()?;
         }
-        if self.steps.is_multiple_of(STEPS_PER_SHARE) || self.borders.is_empty() != (threads == 1) {
-            self.schedule.prune();
-            self.schedule.sort();
-            self.borders = if threads == 1 { Vec::new() } else { self.schedule.borders(threads) };
+        let is_due = self.schedule.is_new && self.steps >= self.next_share;
+        if is_due || self.borders.is_empty() != (threads == 1) {
+            self.share_out(threads);
         } else if threads > 1 {
             self.schedule.sort();
         }
@@ -172,15 +177,18 @@ impl Tiles {
             let awake = |&chunk| ones(schedule.awake(chunk)).map(move |at| board.tile(parity, chunk, at as usize).0);
             self.novelty.look(self.activity, schedule.visits.iter().flat_map(awake));
         }
-        let (is_edited, watches) = (std::mem::take(&mut self.is_edited), self.unwatched == 0);
+        let (is_edited, watches) = (take(&mut self.is_edited), self.unwatched == 0);
+        let is_new = is_edited | take(&mut self.schedule.is_new) | take(self.board.is_counted.get_mut());
         let (cells, next) = now_and_next(&mut self.board.cells, self.parity);
         let (bodies, next_bodies) = now_and_next(&mut self.board.bodies, self.parity);
         let sweep = Sweep {
             visits: &self.schedule.visits,
             schedule: &self.schedule,
+            rosters: &mut self.rosters,
+            is_new,
             chunks: &self.board.chunks,
             counts: &self.board.counts,
-            cells: LinkedTiles::new(cells),
+            cells: self.board.links.to(cells),
             bodies,
             next,
             next_bodies,
@@ -201,6 +209,14 @@ impl Tiles {
         (self.parity, self.steps) = (self.parity.after(1), self.steps + 1);
         self.work = self.work.saturating_add(stepped + 1);
         Ok(())
+    }
+
+    fn share_out(&mut self, threads: usize) {
+        self.schedule.prune();
+        self.schedule.sort();
+        self.borders = if threads == 1 { Vec::new() } else { self.schedule.borders(threads) };
+        self.rosters.resize_with(self.borders.len() + 1, Roster::default);
+        self.next_share = self.steps + STEPS_PER_SHARE;
     }
 
     fn prepare(&mut self) -> Result<()> {

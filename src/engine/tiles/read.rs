@@ -121,6 +121,7 @@ impl Job for Count<'_> {
     #[inline(always)]
     fn run(self, _: impl Stepper) -> u64 {
         let (Count(tiles), mut total) = (self, 0);
+        tiles.board.is_counted.store(true, Relaxed);
         for (index, counts) in tiles.board.counts.iter().enumerate() {
             let count = &counts[tiles.parity.index()];
             if count.load(Relaxed) == 0 {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::board::Board;
-use super::chunk::{ALL, AROUND, Mask, OWN, SIDES, TILES};
+use super::chunk::{ALL, AROUND, Mask, OWN, SIDES};
 use crate::Result;
 
 /// A list of the chunks that may have tiles awake, and a note for each chunk on the board.
@@ -22,6 +22,8 @@ pub struct Schedule {
     is_sorted: bool,
     /// Whether anything may be awake.
     pub is_busy: bool,
+    /// Whether the rosters are out of date.
+    pub is_new: bool,
 }
 
 #[derive(Default)]
@@ -55,19 +57,33 @@ impl Schedule {
         tiles
     }
 
-    /// Ends a visit that woke these tiles. It adds the chunk to `strays` if [`finish`](Self::finish) must know.
+    /// Readies a chunk's note for the next generation that watches.
     #[inline(always)]
-    pub fn leave(&self, chunk: u32, woken: Mask, strays: &mut Vec<u32>) {
+    pub fn clear_note(&self, chunk: u32) {
         let (note, turn) = (&self.notes[chunk as usize], self.turn % 2);
-        note.woken[1 - turn].store(woken | note.woken[turn].load(Relaxed) >> LATER & OWN, Relaxed);
-        if woken & !note.listed != 0 {
-            strays.push(chunk);
+        note.woken[1 - turn].store(note.woken[turn].load(Relaxed) >> LATER & OWN, Relaxed);
+    }
+
+    /// Notes that a generation which watches woke tiles in and around a chunk.
+    #[inline(always)]
+    pub fn note(&self) -> impl Fn(usize, Mask) {
+        let (notes, next) = (&self.notes[..], 1 - self.turn % 2);
+        move |chunk, tiles| {
+            let woken = &notes[chunk].woken[next];
+            woken.store(woken.load(Relaxed) | tiles, Relaxed);
         }
     }
 
-    /// Ends a generation in which every visit was left.
+    /// Whether that generation woke tiles of chunks that are not listed.
+    #[inline(always)]
+    pub fn strays_from(&self, chunk: u32) -> bool {
+        let note = &self.notes[chunk as usize];
+        note.woken[1 - self.turn % 2].load(Relaxed) & !note.listed != 0
+    }
+
+    /// Ends a generation that watched.
     pub fn finish(&mut self, strays: Vec<u32>) {
-        (self.turn, self.strays) = (1 - self.turn, strays);
+        (self.turn, self.strays, self.is_new) = (1 - self.turn, strays, true);
     }
 
     /// Wakes tiles in and around a chunk.
@@ -111,9 +127,10 @@ impl Schedule {
         self.notes.resize_with(self.notes.len().max(chunk as usize + 1), Note::default);
         self.is_sorted &= self.visits.last() < Some(&chunk);
         self.visits.push(chunk);
+        self.is_new = true;
         self.notes[chunk as usize].listed = OWN;
         for (side, position) in AROUND.into_iter().enumerate() {
-            let neighbour = (board.chunks[chunk as usize].tiles[position].index() / TILES) as u32;
+            let neighbour = board.neighbour(chunk, position);
             if self.is_listed(neighbour) {
                 self.point(chunk, side, neighbour);
                 self.point(neighbour, 7 - side, chunk);
@@ -140,7 +157,7 @@ impl Schedule {
             }
             is_kept
         });
-        self.visits = visits;
+        (self.visits, self.is_new) = (visits, true);
     }
 
     /// Puts the visits in the order of their chunks.

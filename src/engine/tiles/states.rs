@@ -1,10 +1,10 @@
 //! One generation of the tiles that are awake, under a rule with many states.
 
-use super::chunk::{self, STRIDE};
-use super::layout::{Bytes, Layout, bytes, bytes_mut};
-use super::sweep::{Sweep, Swept};
+use super::chunk::STRIDE;
+use super::layout::{Bytes, bytes, bytes_mut};
+use super::sweep::{Sweep, Swept, Visit};
 use crate::base::bits::ones;
-use crate::kernel::{Ages, Changes, Job, Link, Stepper, Tile};
+use crate::kernel::{Ages, Changes, Job, Stepper, Tile, Vicinity};
 use crate::rule::{Automaton, Family};
 
 pub struct ManyStates<'a> {
@@ -18,53 +18,26 @@ impl Job for ManyStates<'_> {
     #[inline(always)]
     fn run(self, stepper: impl Stepper) -> Swept {
         let ManyStates { sweep, family } = self;
-        let Sweep { cells, bodies, layout, first, edge, parity, is_edited, .. } = sweep;
-        let (depth, mut swept) = (layout.depth(), Swept::default());
-        for &visit in sweep.visits {
-            let ((chunk, tiles), mut woken) = (sweep.enter(visit, &mut swept), 0);
-            for position in ones(tiles).map(|position| position as usize) {
-                let (links, place) = (chunk.links_from(position - STRIDE - 1), chunk.tile_place(position));
-                let (around, index) = (chunk::around(links, cells), links[STRIDE + 1].index());
-                let edge = edge.filter(|_| chunk.edge >> position & 1 == 1);
-                let inside = edge.map_or(&Tile::FULL, |edge| &edge.shape(place).inside);
-                let (face, body) =
-                    (&mut sweep.next[index - first], &mut sweep.next_bodies[(index - first) * depth..][..depth]);
-
-                let old = edge.map(|_| *face);
-                let changes = match family {
-                    Family::Generations(rule) => {
-                        let ages = Ages {
-                            now: &bodies[index * depth..][..depth],
-                            next: body,
-                            last: u32::from(rule.states) - 2,
-                        };
-                        // The compiler leaves out the search for changes where it can see that nobody asks.
-                        if !sweep.watches && edge.is_none() {
-                            stepper.step_ages(around, face, &Tile::FULL, ages);
-                            continue;
-                        }
-                        stepper.step_ages(around, face, inside, ages)
-                    }
-                    Family::Automaton(rule) => {
-                        let mut stepped = Tile::EMPTY;
-                        stepper.step(around, &mut stepped, Some(inside), parity);
-                        // An edited cell does not follow from the generation before, so it counts as changed twice.
-                        *face = if is_edited { *around[4] } else { Tile::EMPTY };
-                        look_up(rule, &stepped, links, bytes(bodies), bytes_mut(body), face)
-                    }
-                    _ => unreachable!("other rules have sweeps of their own"),
-                };
-                woken |= chunk::woken(changes, position);
-                if let Some((edge, old)) = edge.zip(old) {
-                    let changed = if layout == Layout::Bytes { *face } else { *face ^ old };
-                    edge.list(place, &changed, |x, y| layout.state(face, body, x, y), &mut swept.edge_changes);
+        let Sweep { bodies, layout, parity, is_edited, .. } = sweep;
+        sweep.visit_all(
+            layout,
+            #[inline(always)]
+            |Visit { links, around, face, body, inside }| match family {
+                Family::Generations(rule) => {
+                    let now = &bodies[links[STRIDE + 1].index() * body.len()..][..body.len()];
+                    let ages = Ages { now, next: body, last: u32::from(rule.states) - 2 };
+                    stepper.step_ages(around, face, inside.unwrap_or(&Tile::FULL), ages)
                 }
-            }
-            if sweep.watches {
-                sweep.schedule.leave(visit, woken, &mut swept.strays);
-            }
-        }
-        swept
+                Family::Automaton(rule) => {
+                    let mut stepped = Tile::EMPTY;
+                    stepper.step(around, &mut stepped, inside, parity);
+                    // An edited cell does not follow from the generation before, so it counts as changed twice.
+                    *face = if is_edited { *around[4] } else { Tile::EMPTY };
+                    look_up(rule, &stepped, links, bytes(bodies), bytes_mut(body), face)
+                }
+                _ => unreachable!("other rules have sweeps of their own"),
+            },
+        )
     }
 }
 
@@ -73,7 +46,7 @@ impl Job for ManyStates<'_> {
 fn look_up(
     rule: &Automaton,
     stepped: &Tile,
-    links: &[Link; 2 * STRIDE + 3],
+    links: &Vicinity,
     bodies: &[Bytes],
     next: &mut Bytes,
     changed: &mut Tile,

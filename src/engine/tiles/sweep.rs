@@ -3,9 +3,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::board::Counts;
-use super::chunk::{self, Chunk, Mask, STRIDE, TILES};
+use super::chunk::{self, Chunk, LINKS, Mask, STRIDE, TILES};
 use super::edge::Edge;
 use super::layout::Layout;
+use super::roster::Roster;
 use super::schedule::Schedule;
 use super::states::ManyStates;
 use crate::Cell;
@@ -13,12 +14,18 @@ use crate::base::Parity;
 use crate::base::bits::ones;
 use crate::base::threads::join_eagerly;
 use crate::engine::Context;
-use crate::kernel::{Job, LinkedTiles, Stepper, Tile};
+use crate::kernel::{Changes, Job, LinkedTiles, Stepper, Tile, Vicinity};
+
+/// The tiles whose changes are looked at together.
+const BATCH: usize = 64;
 
 /// Makes a run of visits. To be shared among threads, they must be in the order of their chunks.
 pub struct Sweep<'a> {
     pub visits: &'a [u32],
     pub schedule: &'a Schedule,
+    /// One for each thread, and whether they must be drawn up anew.
+    pub rosters: &'a mut [Roster],
+    pub is_new: bool,
     pub chunks: &'a [Chunk],
     pub counts: &'a [Counts],
     pub cells: LinkedTiles<'a>,
@@ -48,7 +55,17 @@ pub struct Swept {
     pub edge_changes: EdgeChanges,
 }
 
-impl<'a> Sweep<'a> {
+/// One tile's turn.
+pub struct Visit<'a> {
+    pub links: &'a Vicinity,
+    pub around: [&'a Tile; 9],
+    pub face: &'a mut Tile,
+    pub body: &'a mut [Tile],
+    /// Near a bounded grid's edge, the cells that are inside.
+    pub inside: Option<&'a Tile>,
+}
+
+impl Sweep<'_> {
     /// Sweeps the parts between `borders`, which are chunks in order, each on a thread of its own.
     pub(super) fn share(self, context: &Context, borders: &[u32]) -> Swept {
         let Some((&border, later_borders)) = borders[borders.len() / 2..].split_first() else {
@@ -61,8 +78,16 @@ impl<'a> Sweep<'a> {
         let (visits, later_visits) = self.visits.split_at(self.visits.partition_point(|&chunk| chunk < border));
         let (next, later_next) = self.next.split_at_mut(first - self.first);
         let (next_bodies, later_bodies) = self.next_bodies.split_at_mut((first - self.first) * self.layout.depth());
-        let earlier = Sweep { visits, next, next_bodies, ..self };
-        let later = Sweep { visits: later_visits, next: later_next, next_bodies: later_bodies, first, ..self };
+        let (rosters, later_rosters) = self.rosters.split_at_mut(borders.len() / 2 + 1);
+        let earlier = Sweep { visits, rosters, next, next_bodies, ..self };
+        let later = Sweep {
+            visits: later_visits,
+            rosters: later_rosters,
+            next: later_next,
+            next_bodies: later_bodies,
+            first,
+            ..self
+        };
         let (mut swept, more) = join_eagerly(
             || earlier.share(context, &borders[..borders.len() / 2]),
             || later.share(context, later_borders),
@@ -73,18 +98,83 @@ impl<'a> Sweep<'a> {
         swept
     }
 
-    /// Starts a visit, and returns the chunk with its tiles to step.
     #[inline(always)]
-    pub fn enter(&self, index: u32, swept: &mut Swept) -> (&'a Chunk, Mask) {
-        let chunk = &self.chunks[index as usize];
-        let tiles = self.schedule.awake(index) & (chunk.inner | chunk.edge);
-        swept.stepped += tiles.count_ones() as usize;
-        // Unless it must change, the word is only read, so that threads do not fight over its cache line.
-        let count = &self.counts[index as usize][self.parity.after(1).index()];
-        if count.load(Relaxed) != 0 {
-            count.store(0, Relaxed);
+    fn draw_up_roster(&mut self) {
+        let roster = &mut self.rosters[0];
+        roster.clear(self.visits.len());
+        for &index in self.visits {
+            let chunk = &self.chunks[index as usize];
+            roster.add(index, self.schedule.awake(index) & chunk.inner);
+            if chunk.edge != 0 {
+                roster.edge_chunks.push(index);
+            }
+            self.schedule.clear_note(index);
+            // Unless it must change, a count is only read, so that threads do not fight over its cache line.
+            for count in self.counts[index as usize].iter().filter(|count| count.load(Relaxed) != 0) {
+                count.store(0, Relaxed);
+            }
         }
-        (chunk, tiles)
+    }
+
+    /// Visits each tile that is awake. `step` must be `#[inline(always)]`; the compiler then leaves out its search for
+    /// changes where nobody asks.
+    #[inline(always)]
+    pub fn visit_all(mut self, layout: Layout, step: impl Fn(Visit) -> Changes) -> Swept {
+        if self.is_new {
+            self.draw_up_roster();
+        }
+        let Sweep { schedule, cells, next, next_bodies, first, watches, .. } = self;
+        let (roster, note, depth) = (&self.rosters[0], schedule.note(), layout.depth());
+        let mut swept = Swept { stepped: roster.corners().len(), ..Swept::default() };
+        macro_rules! visit {
+            ($corner:expr, $inside:expr) => {{
+                let (links, around) = cells.around($corner);
+                let index = links[STRIDE + 1].index() - first;
+                let body = &mut next_bodies[index * depth..][..depth];
+                Visit { links, around, face: &mut next[index], body, inside: $inside }
+            }};
+        }
+        if watches {
+            // In three passes, a tile takes half as long: nothing waits for the end of its long chain of gates.
+            let mut bands = [[0; BATCH]; 3];
+            for corners in roster.corners().chunks(BATCH) {
+                for (at, &corner) in (0..BATCH).zip(corners) {
+                    Changes([bands[0][at], bands[1][at], bands[2][at]]) = step(visit!(corner as usize, None));
+                }
+                let mut reached = [0; BATCH];
+                for at in 0..BATCH {
+                    reached[at] = Changes([bands[0][at], bands[1][at], bands[2][at]]).reached();
+                }
+                for (&corner, tiles) in corners.iter().zip(reached) {
+                    note(corner as usize / LINKS, Mask::from(tiles) << (corner as usize % LINKS));
+                }
+            }
+        } else {
+            for &corner in roster.corners() {
+                step(visit!(corner as usize, None));
+            }
+        }
+        for (edge, &index) in
+            self.edge.iter().flat_map(|edge| roster.edge_chunks.iter().map(move |index| (edge, index)))
+        {
+            let chunk = &self.chunks[index as usize];
+            for position in ones(schedule.awake(index) & chunk.edge).map(|position| position as usize) {
+                let place = chunk.tile_place(position);
+                let visit = visit!(index as usize * LINKS + position - STRIDE - 1, Some(&edge.shape(place).inside));
+                let (old, changes) = (*visit.face, step(Visit { face: visit.face, body: visit.body, ..visit }));
+                if watches {
+                    note(index as usize, chunk::woken(changes, position));
+                }
+                let Visit { face, body, .. } = visit;
+                let changed = if layout == Layout::Bytes { *face } else { *face ^ old };
+                edge.list(place, &changed, |x, y| layout.state(face, body, x, y), &mut swept.edge_changes);
+                swept.stepped += 1;
+            }
+        }
+        if watches {
+            swept.strays.extend(self.visits.iter().filter(|&&chunk| schedule.strays_from(chunk)));
+        }
+        swept
     }
 }
 
@@ -93,41 +183,12 @@ impl Job for Sweep<'_> {
     type Output = Swept;
 
     #[inline(always)]
-    fn run(mut self, stepper: impl Stepper) -> Swept {
-        let Sweep { cells, first, parity, watches, .. } = self;
-        let (next, mut swept) = (std::mem::take(&mut self.next), Swept::default());
-        for &index in self.visits {
-            let ((chunk, tiles), mut woken) = (self.enter(index, &mut swept), 0);
-            // Tiles are named by their north-west neighbour, where their links start.
-            let corners = ones((tiles & chunk.inner) >> (STRIDE + 1)).map(|corner| corner as usize);
-            if watches {
-                for (corner, links) in corners.map(|corner| (corner, chunk.links_from(corner))) {
-                    let next = &mut next[links[STRIDE + 1].index() - first];
-                    woken |= chunk::woken_from(stepper.step(chunk::around(links, cells), next, None, parity), corner);
-                }
-            } else {
-                for links in corners.map(|corner| chunk.links_from(corner)) {
-                    stepper.step(
-                        chunk::around(links, cells),
-                        &mut next[links[STRIDE + 1].index() - first],
-                        None,
-                        parity,
-                    );
-                }
-            }
-            if let Some(edge) = self.edge {
-                for position in ones(tiles & chunk.edge).map(|position| position as usize) {
-                    let (links, place) = (chunk.links_from(position - STRIDE - 1), chunk.tile_place(position));
-                    let next = &mut next[links[STRIDE + 1].index() - first];
-                    let (old, inside) = (*next, Some(&edge.shape(place).inside));
-                    woken |= chunk::woken(stepper.step(chunk::around(links, cells), next, inside, parity), position);
-                    edge.list(place, &(old ^ *next), |x, y| (next.row(y) >> x & 1) as u8, &mut swept.edge_changes);
-                }
-            }
-            if watches {
-                self.schedule.leave(index, woken, &mut swept.strays);
-            }
-        }
-        swept
+    fn run(self, stepper: impl Stepper) -> Swept {
+        let parity = self.parity;
+        self.visit_all(
+            Layout::Bits,
+            #[inline(always)]
+            |visit| stepper.step(visit.around, visit.face, visit.inside, parity),
+        )
     }
 }

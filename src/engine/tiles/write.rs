@@ -46,6 +46,8 @@ impl Tiles {
             unwatched: 0,
             novelty,
             borders,
+            next_share: 0,
+            rosters: Vec::new(),
             sharing,
         };
         if tree.level() == Tile::LEVEL || tiles.board.layout != Layout::Bits {
@@ -106,7 +108,7 @@ impl Tiles {
 
     /// Wakes the tiles that see an edit of these cells.
     pub(super) fn wake_for(&mut self, chunk: u32, position: usize, cells: &Tile) {
-        self.schedule.wake(&self.board, chunk, chunk::woken(Changes { any: true, ..Changes::of(cells) }, position));
+        self.schedule.wake(&self.board, chunk, chunk::woken(Changes::of(cells), position) | 1 << position);
         self.note_edit(chunk, position);
     }
 
