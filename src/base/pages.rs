@@ -10,6 +10,9 @@ use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 
+/// A smaller array is on the heap.
+const LEAST_MAPPED: usize = 128 << 10;
+
 /// An array that starts as zeros. A large one is mapped memory, which costs nothing until it is used,
 /// and is on huge pages where the system allows, which spares most TLB misses.
 pub(crate) struct Pages<T> {
@@ -31,25 +34,28 @@ unsafe impl<T: Sync> Sync for Pages<T> {}
 impl<T: Zeroable> Pages<T> {
     pub const PER_HUGE_PAGE: usize = HUGE_PAGE / size_of::<T>();
 
+    /// Whether a large array grows without a copy.
+    pub const GROWS_IN_PLACE: bool = cfg!(target_os = "linux");
+
     /// Fails, rather than ending the process, if the system refuses.
     pub fn new(len: usize) -> Result<Self> {
         const { assert!(align_of::<T>() <= 4096 && !std::mem::needs_drop::<T>()) };
         let bytes = len.saturating_mul(size_of::<T>());
         let refused = || Error::OutOfMemory { budget: bytes };
-        let (start, owner) = if bytes < HUGE_PAGE / 2 {
+        let (start, owner) = if bytes < LEAST_MAPPED {
             let mut heap = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refused())?;
             (heap.as_mut_ptr(), Owner::Heap(heap))
         } else {
             // Linux aligns a mapping to huge pages if its length is a multiple of one.
             let bytes = bytes.checked_next_multiple_of(HUGE_PAGE).ok_or_else(refused)?;
             let map = MmapRaw::from(MmapOptions::new().len(bytes).no_reserve_swap().map_anon().map_err(|_| refused())?);
-            advise(&map);
+            advise(&map, len * size_of::<T>());
             (map.as_mut_ptr().cast(), Owner::Map(map))
         };
         Ok(Pages { elements: NonNull::slice_from_raw_parts(NonNull::new(start).ok_or_else(refused)?, len), owner })
     }
 
-    /// Adds zeros up to `len`. On Linux a large array's pages move, and nothing is copied.
+    /// Adds zeros up to `len`. Where it can, it moves the pages.
     pub fn grow(&mut self, len: usize) -> Result<()> {
         #[cfg(target_os = "linux")]
         if let Owner::Map(map) = &mut self.owner {
@@ -58,7 +64,7 @@ impl<T: Zeroable> Pages<T> {
             let whole = bytes.checked_next_multiple_of(HUGE_PAGE).ok_or_else(refused)?;
             // SAFETY: the map is anonymous, so all of it can be used, and `elements` is its only pointer.
             unsafe { map.remap(whole, memmap2::RemapOptions::new().may_move(true)) }.map_err(|_| refused())?;
-            advise(map);
+            advise(map, bytes);
             self.elements =
                 NonNull::slice_from_raw_parts(NonNull::new(map.as_mut_ptr().cast()).expect("it is mapped"), len);
             return Ok(());
@@ -70,9 +76,9 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-/// Asks for huge pages, unless the array is small enough for the TLB: in a virtual machine they can be slow to come.
-fn advise(map: &MmapRaw) {
-    if map.len() > 4 * HUGE_PAGE {
+/// Asks for huge pages once the array fills half of one, which then costs less than the faults of small pages.
+fn advise(map: &MmapRaw, used: usize) {
+    if used > HUGE_PAGE / 2 {
         // Only a hint: without it the run is slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

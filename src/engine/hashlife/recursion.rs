@@ -39,24 +39,32 @@ impl Worker<'_> {
         let (store, end) = (self.store, self.own.stack.len());
         if level == self.attempt.plan.twig_level {
             self.own.reserve(end - from);
-            self.look_up(Wanted::Centres(self.attempt.plan.twig_generations(pace)), |queue, stack| {
-                (from..end).for_each(|at| queue.push(store.key(stack[at]), at - from + end));
-            });
+            self.look_up(
+                Wanted::Centres(self.attempt.plan.twig_generations(pace)),
+                #[inline(always)]
+                |queue, stack| {
+                    (from..end).for_each(|at| queue.push(store.key(stack[at]), at - from + end));
+                },
+            );
             return Ok(end);
         }
         if pace != Pace::FULL {
-            self.look_up(Wanted::Ids, |queue, stack| {
-                for (at, &node) in (from..).zip(&stack[from..]) {
-                    queue.push(
-                        if node.is_empty() {
-                            Key::EMPTY
-                        } else {
-                            Key::record(Record::Slow, [node, pace.0, Id::EMPTY], 0)
-                        },
-                        at,
-                    );
-                }
-            });
+            self.look_up(
+                Wanted::Ids,
+                #[inline(always)]
+                |queue, stack| {
+                    for (at, &node) in (from..).zip(&stack[from..]) {
+                        queue.push(
+                            if node.is_empty() {
+                                Key::EMPTY
+                            } else {
+                                Key::record(Record::Slow, [node, pace.0, Id::EMPTY], 0)
+                            },
+                            at,
+                        );
+                    }
+                },
+            );
         }
         self.solve(BATCH, from, |worker, from| worker.compute(level, pace, from))?;
         Ok(self.push_values(from))
@@ -75,14 +83,18 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn push_ninths(&mut self, count: usize, node: impl Fn(&[Id], usize) -> Id) -> usize {
         let (store, first) = (self.store, self.own.reserve(9 * count));
-        self.look_up(Wanted::Ids, |queue, stack| {
-            for n in 0..count {
-                let (quarters, first) = (store.parts(node(stack, n)), first + 9 * n);
-                let (ninths, nine) = (ninths(store, quarters), &mut stack[first..first + 9]);
-                CORNERS.into_iter().zip(quarters).for_each(|(corner, quarter)| nine[corner] = quarter);
-                OVERLAPS.into_iter().for_each(|overlap| queue.push(ninths[overlap], first + overlap));
-            }
-        });
+        self.look_up(
+            Wanted::Ids,
+            #[inline(always)]
+            |queue, stack| {
+                for n in 0..count {
+                    let (quarters, first) = (store.parts(node(stack, n)), first + 9 * n);
+                    let (ninths, nine) = (ninths(store, quarters), &mut stack[first..first + 9]);
+                    CORNERS.into_iter().zip(quarters).for_each(|(corner, quarter)| nine[corner] = quarter);
+                    OVERLAPS.into_iter().for_each(|overlap| queue.push(ninths[overlap], first + overlap));
+                }
+            },
+        );
         first
     }
 
@@ -98,17 +110,26 @@ impl Worker<'_> {
         let (store, first) = (self.store, self.own.reserve(9 * count));
         let ninths_of = |stack: &[Id], n: usize| (first + 9 * n..).zip(ninths(store, store.parts(node(stack, n))));
         if level - 1 == self.attempt.plan.twig_level {
-            self.look_up(Wanted::Centres(generations), |queue, stack| {
-                (0..count).for_each(|n| ninths_of(stack, n).for_each(|(at, twig)| queue.push(twig, at)));
-            });
+            self.look_up(
+                Wanted::Centres(generations),
+                #[inline(always)]
+                |queue, stack| {
+                    (0..count).for_each(|n| ninths_of(stack, n).for_each(|(at, twig)| queue.push(twig, at)));
+                },
+            );
         } else {
             let centre = |[nw, ne, sw, se]: [Id; 4]| {
                 [store.parts(nw)[3], store.parts(ne)[2], store.parts(sw)[1], store.parts(se)[0]]
             };
-            self.look_up(Wanted::Ids, |queue, stack| {
-                (0..count)
-                    .for_each(|n| ninths_of(stack, n).for_each(|(at, ninth)| queue.push(centre(ninth.parts()), at)));
-            });
+            self.look_up(
+                Wanted::Ids,
+                #[inline(always)]
+                |queue, stack| {
+                    (0..count).for_each(|n| {
+                        ninths_of(stack, n).for_each(|(at, ninth)| queue.push(centre(ninth.parts()), at))
+                    });
+                },
+            );
         }
         first
     }
@@ -117,13 +138,17 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn push_fourths(&mut self, wanted: Wanted, from: usize, count: usize) -> usize {
         let first = self.own.reserve(4 * count);
-        self.look_up(wanted, |queue, stack| {
-            for (n, nine) in stack[from..].as_chunks::<9>().0[..count].iter().enumerate() {
-                for (fourth, at) in [0, 1, 3, 4].into_iter().enumerate() {
-                    queue.push([nine[at], nine[at + 1], nine[at + 3], nine[at + 4]], first + 4 * n + fourth);
+        self.look_up(
+            wanted,
+            #[inline(always)]
+            |queue, stack| {
+                for (n, nine) in stack[from..].as_chunks::<9>().0[..count].iter().enumerate() {
+                    for (fourth, at) in [0, 1, 3, 4].into_iter().enumerate() {
+                        queue.push([nine[at], nine[at + 1], nine[at + 3], nine[at + 4]], first + 4 * n + fourth);
+                    }
                 }
-            }
-        });
+            },
+        );
         first
     }
 
@@ -131,9 +156,13 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn push_joined(&mut self, from: usize, count: usize) -> usize {
         let first = self.own.reserve(count);
-        self.look_up(Wanted::Ids, |queue, stack| {
-            (first..).zip(&stack[from..].as_chunks::<4>().0[..count]).for_each(|(at, &four)| queue.push(four, at));
-        });
+        self.look_up(
+            Wanted::Ids,
+            #[inline(always)]
+            |queue, stack| {
+                (first..).zip(&stack[from..].as_chunks::<4>().0[..count]).for_each(|(at, &four)| queue.push(four, at));
+            },
+        );
         first
     }
 
@@ -151,9 +180,12 @@ impl Worker<'_> {
             let first = self.push_ninths(count, node);
             self.push_results(level - 1, Pace::FULL, first)?
         };
-        let wanted = if are_twigs { Wanted::Centres(plan.twig_generations(pace_below)) } else { Wanted::Ids };
-        let four = self.push_fourths(wanted, nine, count);
-        let four = if are_twigs { four } else { self.push_results(level - 1, pace_below, four)? };
+        let four = if are_twigs {
+            self.push_fourths(Wanted::Centres(plan.twig_generations(pace_below)), nine, count)
+        } else {
+            let first = self.push_fourths(Wanted::Ids, nine, count);
+            self.push_results(level - 1, pace_below, first)?
+        };
 
         let results = self.push_joined(four, count);
         self.set_values(from, results, count);

@@ -42,11 +42,15 @@ impl Twigs {
 
     /// Moves to a cache of another size.
     pub fn resize(&mut self, lines: usize) -> Result<()> {
-        if lines != self.lines.len() {
-            let old = std::mem::replace(&mut self.lines, Pages::new(lines)?);
-            for &line in old.iter() {
-                let home = self.table().probe(line.twig.hash()).home;
-                self.lines[home as usize] = line;
+        let old = self.lines.len();
+        if lines < old {
+            self.lines = Pages::new(lines)?;
+        } else if lines > old {
+            self.lines.grow(lines)?;
+            // No line's new home is before its old one. The copy that it leaves behind is still true.
+            for at in (0..old).rev() {
+                let home = self.table().probe(self.lines[at].twig.hash()).home;
+                self.lines[home as usize] = self.lines[at];
             }
         }
         Ok(())
@@ -115,10 +119,17 @@ impl Worker<'_> {
             }
             outputs.resize(inputs.len(), PackedLeaf::default());
             self.attempt.context.kernel.run(Evolve { inputs, outputs, generations, parity });
-            probes.clear();
-            probes.extend(outputs.iter().map(|leaf| store.probe_leaf(hash_leaf(leaf))));
-            probes.iter().for_each(|&probe| store.prefetch_leaf(store.likely(probe)));
-            ids.extend(outputs.iter().zip(&*probes).map(|(leaf, &probe)| store.intern_leaf(allocator, leaf, probe)));
+            probes.resize(outputs.len(), Probe::default());
+            ids.resize(outputs.len(), Id::EMPTY);
+            for (probe, leaf) in probes.iter_mut().zip(&*outputs) {
+                *probe = store.probe_leaf(hash_leaf(leaf));
+            }
+            for &probe in &*probes {
+                store.prefetch_leaf(store.likely(probe));
+            }
+            for ((id, leaf), &probe) in ids.iter_mut().zip(&*outputs).zip(&*probes) {
+                *id = store.intern_leaf(allocator, leaf, probe);
+            }
         }
 
         for ((_, line), &id) in misses.drain(..).zip(&*ids) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::lookup::BUCKET;
-use super::{Id, LEAF, LEAF_TAG, Pages, Probe, Store, hash_leaf};
+use super::{Id, LEAF, Pages, Probe, Store, hash_leaf};
 use crate::base::Threads;
 use crate::{CancelHandle, Result};
 
@@ -17,8 +17,11 @@ const SHARE: usize = 1 << 15;
 impl Store {
     /// Lets the store hold `limit` entries. It may be lower than before, but the memory then stays.
     pub fn set_limit(&mut self, limit: usize) -> Result<()> {
-        // The index is built anew, and makes room for the entries meanwhile, where they must be copied.
-        (self.index, self.is_indexed) = (Pages::default(), false);
+        self.is_indexed = false;
+        if !Pages::<AtomicU32>::GROWS_IN_PLACE {
+            // The index makes room for the entries' copy.
+            self.index = Pages::default();
+        }
         let len = limit + self.slack;
         if self.has_notes() && len > self.notes.len() {
             self.notes.grow(len)?;
@@ -42,46 +45,54 @@ impl Store {
             return Ok(());
         }
         let ids = self.limit.max(self.len()) + self.slack;
-        let slots = (ids * 7 / 4).next_multiple_of(BUCKET);
-        if self.index.len() == slots {
-            self.index.fill_with(AtomicU32::default);
-        } else {
-            self.index = Pages::new(slots)?;
-        }
+        self.clear_index((ids * 7 / 4).next_multiple_of(BUCKET), threads)?;
         self.id_mask = ids.next_power_of_two() as u32 - 1;
-
         let (len, parts) = (self.len(), threads.for_job(self.len() / SHARE));
-        // Threads that met the same page at once would each clear one.
-        if parts > 1 {
-            threads
-                .for_each_chunk(&mut self.index, Pages::<AtomicU32>::PER_HUGE_PAGE, |_, page| *page[0].get_mut() = 0);
-        }
         let mut parts = Vec::from_iter((0..parts).map(|part| len * part / parts..len * (part + 1) / parts));
         threads.map_each(&mut parts, |ids| self.enter(ids.clone(), cancel)).into_iter().collect::<Result<()>>()?;
         self.is_indexed = true;
         Ok(())
     }
 
+    fn clear_index(&mut self, slots: usize, threads: &Threads) -> Result<()> {
+        if slots < self.index.len() {
+            self.index = Pages::default();
+        }
+        self.index.grow(slots)?;
+        // Threads that met the same fresh page at once would each have the system clear one.
+        threads.for_each_chunk(&mut self.index, Pages::<AtomicU32>::PER_HUGE_PAGE, |_, page| {
+            page.fill_with(AtomicU32::default)
+        });
+        Ok(())
+    }
+
     /// Enters entries in the index.
     fn enter(&self, ids: Range<usize>, cancel: &CancelHandle) -> Result<()> {
-        let mut pending = Vec::with_capacity(BATCH);
+        let mut probes = Vec::with_capacity(BATCH);
         for first in ids.clone().step_by(BATCH) {
             cancel.check()?;
-            for id in (first..ids.end.min(first + BATCH)).map(|id| Id(id as u32)) {
-                let (hash, kind) = match (self.key(id), self.value(id)) {
-                    (_, value) if value == LEAF[0] => (hash_leaf(&self.leaf(id)), LEAF_TAG),
-                    (key, value) if value == LEAF[1] || key.is_empty() => continue,
-                    (key, value) => (key.hash(), if value == LEAF[2] { LEAF_TAG } else { 0 }),
-                };
-                let Probe { home, tag } = self.table().probe(hash);
-                pending.push((home as usize * BUCKET, tag | kind | id.0));
-            }
-            for (mut at, slot) in pending.drain(..) {
-                while self.index[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
+            let batch = (first..ids.end.min(first + BATCH)).map(|id| Id(id as u32));
+            probes.extend(batch.filter_map(|id| Some((id, self.probe_of(id)?))));
+            for (id, Probe { home, tag }) in probes.drain(..) {
+                let mut at = home as usize * BUCKET;
+                while self.index[at].load(Relaxed) != 0
+                    || self.index[at].compare_exchange(0, tag | id.0, Relaxed, Relaxed).is_err()
+                {
                     at = self.after(at);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Where the search for an entry starts, if it is one that is searched for.
+    #[inline(always)]
+    fn probe_of(&self, id: Id) -> Option<Probe> {
+        match (self.key(id), self.value(id)) {
+            (_, value) if value == LEAF[0] => Some(self.probe_leaf(hash_leaf(&self.leaf(id)))),
+            (key, value) if value == LEAF[1] || key.is_empty() => None,
+            (key, value) if value == LEAF[2] => Some(self.probe_leaf(key.hash())),
+            (key, _) => Some(self.table().probe(key.hash())),
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::{Allocator, Id, Key, LEAF, Store, UNKNOWN, entries_of, halves, key_of};
+use super::{Allocator, Id, Key, LEAF, Store, UNKNOWN, entries_of, halves, key_of, prefetch_entries};
 use crate::kernel::{PackedLeaf, prefetch};
 
 pub(super) const LEAF_TAG: u32 = 1 << 31;
@@ -96,9 +96,7 @@ impl Store {
         let (buckets, entries, id_mask) = (self.index.as_chunks().0, &*self.entries, self.id_mask);
         let fetch = |request: &mut Request| {
             request.likely = likely(buckets, id_mask, request.probe);
-            let entry = entries.as_ptr().wrapping_add(request.likely.0 as usize);
-            prefetch(entry);
-            prefetch(entry.cast::<u32>().wrapping_add(4));
+            prefetch_entries::<1>(entries, request.likely);
         };
         requests.iter_mut().take(LEAD).for_each(fetch);
         for number in 0..requests.len() {

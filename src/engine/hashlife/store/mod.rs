@@ -33,9 +33,9 @@ type Entry = [AtomicU32; 5];
 /// its value is its result. Entry 0 is the empty square of every level, and its own result. Entries
 /// lie in the order in which they were made, so those used together share cache lines.
 ///
-/// The index is open-addressed, with linear probing from the start of a bucket. A slot holds an id in its low bits, whether that is a leaf
-/// in its top bit, and some of the key's hash in the rest, so a search rarely reads a wrong entry. One compare-and-swap on a slot
-/// publishes an entry.
+/// The index is open-addressed, with linear probing from the start of a bucket. A slot holds an id in its low bits,
+/// whether that is a leaf in its top bit, and some of the key's hash in the rest, so a search rarely reads a wrong
+/// entry. One compare-and-swap on a slot publishes an entry.
 ///
 /// Adding never fails. Instead each thread must ask [`Allocator::is_full`] at least every
 /// [`Store::OVERDRAFT`] entries, and stop; the owner then grows or collects the store.
@@ -200,16 +200,12 @@ impl Store {
 
     #[inline(always)]
     pub fn prefetch(&self, id: Id) {
-        let entry = self.entries.as_ptr().wrapping_add(id.0 as usize);
-        prefetch(entry);
-        prefetch(entry.cast::<u32>().wrapping_add(4));
+        prefetch_entries::<1>(&self.entries, id);
     }
 
     #[inline(always)]
     pub fn prefetch_leaf(&self, id: Id) {
-        let entry = self.entries.as_ptr().wrapping_add(id.0 as usize);
-        prefetch(entry);
-        prefetch(entry.cast::<u32>().wrapping_add(9));
+        prefetch_entries::<2>(&self.entries, id);
     }
 
     /// Adds entries that are known to be new, and leaves them to [`Store::reindex`].
@@ -260,6 +256,14 @@ impl Store {
 fn entries_of(leaf: &PackedLeaf) -> [(Key, u32); 2] {
     let [first, second] = halves(leaf);
     [(first, LEAF[0]), (second, LEAF[1])]
+}
+
+/// Entries may lie across two cache lines.
+#[inline(always)]
+fn prefetch_entries<const N: usize>(entries: &[Entry], first: Id) {
+    let first = entries.as_ptr().wrapping_add(first.0 as usize);
+    prefetch(first);
+    prefetch(first.wrapping_add(N).wrapping_byte_sub(4));
 }
 
 #[inline(always)]
