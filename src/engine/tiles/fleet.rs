@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Tiles;
 use super::board::{Address, Board};
-use super::chunk;
+use super::chunk::{self, Chunk};
 use super::edge::span;
 use crate::base::Parity;
 use crate::base::bits::ones;
@@ -90,22 +90,32 @@ impl Ship {
     }
 }
 
-/// Whether a cell lives from the first to the last of these columns and rows.
+/// Whether a cell lives from the first to the last of these columns and rows, which are fewer than a chunk's.
 fn has_cells(board: &Board, parity: Parity, [columns, rows]: [(i64, i64); 2]) -> bool {
-    let has_in_tile = |chunk: u32, (x, y): (i64, i64)| {
-        let tile = board.tile(parity, chunk, chunk::locate((x, y)).1).0;
-        let columns = span(Some(columns), x, 0);
-        tile.occupied_columns() & columns != 0
-            && ones(span(Some(rows), y, 0).into()).any(|y| tile.row(y as usize) & columns != 0)
-    };
-    let chunks = |(first, last): (i64, i64)| first >> chunk::LEVEL..(last >> chunk::LEVEL) + 1;
-    let tiles = |(first, last): (i64, i64), chunk: i64| (first >> 5).max(4 * chunk)..(last >> 5).min(4 * chunk + 3) + 1;
-    chunks(rows).any(|y| {
-        chunks(columns).any(|x| {
-            let chunk = board.find((x, y));
-            chunk != 0 && tiles(rows, y).any(|y| tiles(columns, x).any(|x| has_in_tile(chunk, (x, y))))
-        })
-    })
+    let [[west, east], [north, south]] =
+        [columns, rows].map(|(first, last)| [first >> chunk::LEVEL, last >> chunk::LEVEL]);
+    // Most ships are far from any chunk, and four lookups take less time than the branches that would spare some.
+    let chunks = [
+        [board.find((west, north)), board.find((east, north))],
+        [board.find((west, south)), board.find((east, south))],
+    ];
+    if chunks == [[0; 2]; 2] {
+        return false;
+    }
+    let faces = &board.cells[parity.index()][..];
+    for y in rows.0 >> Tile::LEVEL..(rows.1 >> Tile::LEVEL) + 1 {
+        for x in columns.0 >> Tile::LEVEL..(columns.1 >> Tile::LEVEL) + 1 {
+            let (place, position) = chunk::locate((x, y));
+            let tile = &faces
+                [Chunk::tile_index(chunks[usize::from(place.1 != north)][usize::from(place.0 != west)], position)];
+            let has_cells =
+                |columns: u32| ones(span(Some(rows), y, 0).into()).any(|y| tile.row(y as usize) & columns != 0);
+            if !tile.is_empty() && has_cells(span(Some(columns), x, 0)) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 impl Tiles {

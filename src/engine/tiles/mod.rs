@@ -199,7 +199,7 @@ impl Tiles {
             edge: self.board.edge.as_ref(),
             parity: self.parity,
         };
-        let Swept { stepped, strays, edge_changes } = sweep.share(&self.context, &self.borders);
+        let Swept { stepped, strays, edge_changes } = sweep.share(&self.context, &self.borders, false);
         if watches {
             self.schedule.finish(strays);
         }
@@ -214,7 +214,12 @@ impl Tiles {
     fn share_out(&mut self, threads: usize) {
         self.schedule.prune();
         self.schedule.sort();
-        self.borders = if threads == 1 { Vec::new() } else { self.schedule.borders(threads) };
+        let times = self.rosters.iter_mut().map(|roster| take(&mut roster.time).as_secs_f64());
+        self.borders = if threads == 1 {
+            Vec::new()
+        } else {
+            self.schedule.borders(self.sharing.balance(threads, times.collect()))
+        };
         self.rosters.resize_with(self.borders.len() + 1, Roster::default);
         self.next_share = self.steps + STEPS_PER_SHARE;
     }

@@ -1,5 +1,7 @@
 //! The tiles that one thread steps, as a plain list. It serves until the next generation that watches for changes.
 
+use std::time::Duration;
+
 use super::chunk::{LINKS, Mask, STRIDE};
 
 /// Threads write their own at the same time, so each has its cache lines to itself.
@@ -11,6 +13,8 @@ pub struct Roster {
     len: usize,
     /// The chunks with tiles near a bounded grid's edge, which may wake in any generation.
     pub edge_chunks: Vec<u32>,
+    /// The time that its thread has taken since the work was shared out, if it is shared.
+    pub time: Duration,
 }
 
 /// The positions of the bits of each number below 16.

@@ -8,9 +8,9 @@ use crate::Result;
 
 /// A list of the chunks that may have tiles awake, and a note for each chunk on the board.
 ///
-/// A visit leaves in its chunk's note the tiles that it woke, in and around the chunk. The next visit to each chunk
-/// collects its own from the nine notes. So threads write only their own notes, and between two generations there is
-/// nothing to do, unless tiles were woken in a chunk that is not listed.
+/// A generation that watches for changes leaves in each chunk's note the tiles that the chunk's own woke, in and around
+/// it. The next collects each chunk's from the nine notes. So threads write only their own notes, and between two
+/// generations there is nothing to do, unless tiles were woken in a chunk that is not listed.
 #[derive(Default)]
 pub struct Schedule {
     pub visits: Vec<u32>,
@@ -167,15 +167,17 @@ impl Schedule {
         }
     }
 
-    /// The chunks at which to cut the sorted visits into `parts` of about equal work.
-    pub fn borders(&self, parts: usize) -> Vec<u32> {
-        let works = Vec::from_iter(self.visits.iter().map(|&chunk| self.awake(chunk).count_ones() as usize + 1));
-        let (total, mut done, mut borders) = (works.iter().sum::<usize>(), 0, Vec::new());
+    /// The chunks at which to cut the sorted visits into parts that have about these shares of the work.
+    pub fn borders(&self, shares: &[f64]) -> Vec<u32> {
+        let works = Vec::from_iter(self.visits.iter().map(|&chunk| self.awake(chunk).count_ones() + 1));
+        let (total, mut left, mut borders) = (f64::from(works.iter().sum::<u32>()), shares[0], Vec::new());
         for (&chunk, work) in self.visits.iter().zip(works) {
-            if (done + work / 2) * parts >= (borders.len() + 1) * total {
+            let work = f64::from(work) / total;
+            if let Some(share) = shares.get(borders.len() + 1).filter(|_| work / 2.0 >= left) {
                 borders.push(chunk);
+                left += share;
             }
-            done += work;
+            left -= work;
         }
         borders
     }

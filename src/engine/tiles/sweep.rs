@@ -1,6 +1,7 @@
 //! One generation of the tiles that are awake, on one thread or several.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use super::board::Counts;
 use super::chunk::{self, Chunk, LINKS, Mask, STRIDE, TILES};
@@ -67,12 +68,9 @@ pub struct Visit<'a> {
 
 impl Sweep<'_> {
     /// Sweeps the parts between `borders`, which are chunks in order, each on a thread of its own.
-    pub(super) fn share(self, context: &Context, borders: &[u32]) -> Swept {
+    pub(super) fn share(self, context: &Context, borders: &[u32], is_shared: bool) -> Swept {
         let Some((&border, later_borders)) = borders[borders.len() / 2..].split_first() else {
-            return match self.layout {
-                Layout::Bits => context.kernel.run(self),
-                _ => context.kernel.run_general(ManyStates { sweep: self, family: context.rule.family() }),
-            };
+            return if is_shared { self.timed(context) } else { self.alone(context) };
         };
         let first = border as usize * TILES;
         let (visits, later_visits) = self.visits.split_at(self.visits.partition_point(|&chunk| chunk < border));
@@ -89,13 +87,28 @@ impl Sweep<'_> {
             ..self
         };
         let (mut swept, more) = join_eagerly(
-            || earlier.share(context, &borders[..borders.len() / 2]),
-            || later.share(context, later_borders),
+            || earlier.share(context, &borders[..borders.len() / 2], true),
+            || later.share(context, later_borders, true),
         );
         swept.stepped += more.stepped;
         swept.strays.extend(more.strays);
         swept.edge_changes.extend(more.edge_changes);
         swept
+    }
+
+    fn timed(self, context: &Context) -> Swept {
+        let (started, rosters) = (Instant::now(), self.rosters);
+        let swept = Sweep { rosters: &mut *rosters, ..self }.alone(context);
+        rosters[0].time += started.elapsed();
+        swept
+    }
+
+    #[inline]
+    fn alone(self, context: &Context) -> Swept {
+        match self.layout {
+            Layout::Bits => context.kernel.run(self),
+            _ => context.kernel.run_general(ManyStates { sweep: self, family: context.rule.family() }),
+        }
     }
 
     #[inline(always)]
