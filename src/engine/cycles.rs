@@ -8,14 +8,14 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::{Cells, Context, Runner, Step};
-use crate::base::hash::HashMap;
-use crate::tree::Leaf;
+use crate::base::hash::HashSet;
+use crate::tree::{Leaf, Patch};
 use crate::{Rect, Result};
 
 /// Runs that are shorter than this are over before a mark would pay.
 const FIRST_MARK: u64 = 64;
 
-/// A mark's leaf, with the room that its map needs while it grows.
+/// A mark's leaf, with the room that its list needs while it grows or is searched.
 const BYTES_PER_LEAF: usize = 176;
 
 #[derive(Default)]
@@ -32,14 +32,9 @@ pub(super) struct Cycles {
 type Place = (usize, (i64, i64));
 
 struct Mark {
-    planes: usize,
-    leaves: HashMap<Place, Leaf>,
+    leaves: Vec<(Place, Leaf)>,
     /// Leaves of the mark that have differed from later generations, the latest first.
     witnesses: Vec<(Place, Leaf)>,
-}
-
-fn places(cells: &dyn Cells, planes: usize) -> impl Iterator<Item = Place> {
-    cells.patches(Rect::PLANE).flat_map(move |patch| (0..planes).map(move |plane| (plane, patch.place)))
 }
 
 impl Mark {
@@ -49,9 +44,11 @@ impl Mark {
             self.witnesses[..=index].rotate_right(1);
             return false;
         }
-        let places = self.leaves.keys().copied().chain(places(cells, self.planes));
-        let marked = |place| (place, self.leaves.get(&place).copied().unwrap_or_default());
-        let witness = places.map(marked).find(differs);
+        let witness = self.leaves.iter().copied().find(differs).or_else(|| {
+            let marked = HashSet::from_iter(self.leaves.iter().map(|&((_, place), _)| place));
+            let new = cells.patches(Rect::PLANE).find(|patch| !marked.contains(&patch.place))?;
+            Some(((0, new.place), Leaf::default()))
+        });
         self.witnesses.splice(..0, witness);
         witness.is_none()
     }
@@ -59,7 +56,7 @@ impl Mark {
 
 impl Cycles {
     pub fn memory(&self) -> usize {
-        self.mark.as_ref().map_or(0, |mark| mark.leaves.allocation_size())
+        self.mark.as_ref().map_or(0, |mark| size_of_val(&*mark.leaves))
     }
 
     /// Takes a step on `runner`, or skips whole periods.
@@ -91,11 +88,12 @@ impl Cycles {
 
     /// The cells as they are, if there is room for them beside the engine and its snapshot.
     fn mark(context: &Context, runner: &dyn Runner) -> Option<Mark> {
-        let mut leaves = HashMap::default();
-        for (plane, place) in places(runner, context.planes) {
-            context.check_room(2 * runner.memory() + leaves.len() * BYTES_PER_LEAF).ok()?;
-            leaves.insert((plane, place), runner.leaf(plane, place));
+        let (mut leaves, beside) = (Vec::new(), 2 * runner.memory());
+        for Patch { place, cells } in runner.patches(Rect::PLANE) {
+            context.check_room(beside + leaves.len() * BYTES_PER_LEAF).ok()?;
+            leaves.push(((0, place), cells));
+            leaves.extend((1..context.planes).map(|plane| ((plane, place), runner.leaf(plane, place))));
         }
-        Some(Mark { planes: context.planes, leaves, witnesses: Vec::new() })
+        Some(Mark { leaves, witnesses: Vec::new() })
     }
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::vector::{Lanes, Vector, logic};
-use super::{Circuit, Job, Machine, PackedLeaf};
+use super::{Circuit, Job, Machine};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -58,14 +58,6 @@ impl Avx {
     #[inline(always)]
     fn permute(self, lanes: [u32; 8]) -> Avx {
         Avx(avx!(_mm256_permutevar8x32_epi32(self.0, Avx::load(&lanes).0)))
-    }
-
-    /// Bits 8 to 23 of lanes 2 to 5, first of `self` and then of `other`, in each half.
-    #[inline(always)]
-    fn middles(self, other: Avx) -> Avx {
-        let low = Avx::splat(0xffff);
-        let packed = avx!(_mm256_packus_epi32((self.shr::<8>() & low).0, (other.shr::<8>() & low).0));
-        Avx(packed).permute([1, 4, 3, 6, 1, 4, 3, 6])
     }
 }
 
@@ -138,18 +130,19 @@ impl Vector for Avx {
     }
 
     #[inline(always)]
-    fn join([nw, ne, sw, se]: &[PackedLeaf; 4]) -> [Self; 4] {
-        let (nw, ne, sw, se) = (Avx::load(&nw.0).0, Avx::load(&ne.0).0, Avx::load(&sw.0).0, Avx::load(&se.0).0);
-        avx!({
-            let (west, east) = (_mm256_permute2x128_si256::<0x20>(nw, sw), _mm256_permute2x128_si256::<0x20>(ne, se));
-            let (a, b) = (_mm256_unpacklo_epi16(west, east), _mm256_unpackhi_epi16(west, east));
-            let (west, east) = (_mm256_permute2x128_si256::<0x31>(nw, sw), _mm256_permute2x128_si256::<0x31>(ne, se));
-            [Avx(a), Avx(b), Avx(_mm256_unpacklo_epi16(west, east)), Avx(_mm256_unpackhi_epi16(west, east))]
-        })
-    }
-
-    #[inline(always)]
-    fn centre([a, b, c, d]: [Self; 4]) -> PackedLeaf {
-        PackedLeaf(Avx(avx!(_mm256_blend_epi32::<0xf0>(a.middles(b).0, c.middles(d).0))).rows())
+    fn transpose(mut vectors: [Self; 8]) -> [Self; 8] {
+        // Each round interleaves the vectors that are so far apart.
+        macro_rules! round {
+            ($apart:expr, $low:expr, $high:expr) => {
+                for first in [0, 1, 2, 3].map(|pair| pair / $apart * 2 * $apart + pair % $apart) {
+                    let (a, b) = (vectors[first].0, vectors[first + $apart].0);
+                    (vectors[first].0, vectors[first + $apart].0) = avx!(($low(a, b), $high(a, b)));
+                }
+            };
+        }
+        round!(2, _mm256_unpacklo_epi32, _mm256_unpackhi_epi32);
+        round!(1, _mm256_unpacklo_epi32, _mm256_unpackhi_epi32);
+        round!(4, _mm256_permute2x128_si256::<0x20>, _mm256_permute2x128_si256::<0x31>);
+        vectors
     }
 }

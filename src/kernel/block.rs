@@ -1,11 +1,12 @@
-//! Steps one block of 32 x 32 cells: a tile among its neighbours, four leaves on their own, or a window on strips.
+//! Steps blocks of 32 x 32 cells: a tile among its neighbours, four leaves on their own, or a window on strips.
 
 use std::marker::PhantomData;
 
 use super::circuit::{Circuit, Row};
 use super::vector::{Lanes, Tiling, Vector, Windows, each};
-use super::{Changes, Leap, PackedLeaf, Strips, Tile};
+use super::{Changes, Leap, Strips, Tile, twigs};
 use crate::base::Parity;
+use crate::tree::Leaf;
 
 /// The binary digits of the states, minus one, of a tile's dying cells: as they are, and to overwrite.
 pub(crate) struct Ages<'a> {
@@ -25,7 +26,7 @@ pub(crate) trait Stepper: Copy {
     fn step_ages(self, around: [&Tile; 9], next: &mut Tile, mask: &Tile, ages: Ages) -> Changes;
 
     /// The centre of each four leaves after at most 8 generations.
-    fn evolve(self, twigs: &[[PackedLeaf; 4]], centres: &mut [PackedLeaf], generations: u32, parity: Parity);
+    fn evolve(self, twigs: &[[Leaf; 4]], centres: &mut [Leaf], generations: u32, parity: Parity);
 
     /// Fills in the generations that follow the first, which is even, of a tile that knows nothing of its neighbours.
     fn follow(self, history: &mut [Tile]);
@@ -94,17 +95,14 @@ impl<C: Circuit, E: Vector, V: Tiling<N> + Windows, const N: usize> Stepper for 
     }
 
     #[inline(always)]
-    fn evolve(self, twigs: &[[PackedLeaf; 4]], centres: &mut [PackedLeaf], generations: u32, parity: Parity) {
-        for (twigs, centres) in twigs.chunks(V::COUNT).zip(centres.chunks_mut(V::COUNT)) {
-            let (one, other) = (E::join(&twigs[0]), E::join(&twigs[twigs.len() - 1]));
-            let mut cells = each!(|i| V::gather([&one[i].rows(), &other[i].rows()]));
+    fn evolve(self, twigs: &[[Leaf; 4]], centres: &mut [Leaf], generations: u32, parity: Parity) {
+        let mut rows = [V::splat(0); _];
+        for (twigs, centres) in twigs.chunks(8 * V::COUNT).zip(centres.chunks_mut(8 * V::COUNT)) {
+            twigs::deal::<E, V>(twigs, &mut rows);
             for done in 0..generations {
-                cells = next_alone(self.circuit, cells, parity.after(done.into()));
+                twigs::step(self.circuit, &mut rows, (generations - 1 - done) as usize, parity.after(done.into()));
             }
-            centres[centres.len() - 1] = E::centre(E::load_tile(&window(cells, V::COUNT - 1)));
-            if V::COUNT > 1 {
-                centres[0] = E::centre(E::load_tile(&window(cells, 0)));
-            }
+            twigs::centres::<E, V>(&rows, centres);
         }
     }
 
@@ -160,7 +158,7 @@ fn window<V: Windows>([a, b, c, d]: [V; 4], index: usize) -> Tile {
 /// Steps a block that knows nothing of its neighbours. Its edges go wrong by one cell a generation.
 #[inline(always)]
 fn next_alone<V: Lanes>(circuit: impl Circuit, [a, b, c, d]: [V; 4], parity: Parity) -> [V; 4] {
-    let [a, b, c, d] = [row_alone(a), row_alone(b), row_alone(c), row_alone(d)];
+    let [a, b, c, d] = [Row::alone(a), Row::alone(b), Row::alone(c), Row::alone(d)];
     let above = d.zip(
         d,
         #[inline(always)]
@@ -172,9 +170,4 @@ fn next_alone<V: Lanes>(circuit: impl Circuit, [a, b, c, d]: [V; 4], parity: Par
         |first, _| first.rotate_up(),
     );
     circuit.next(&[above, a, b, c, d, below], parity)
-}
-
-#[inline(always)]
-fn row_alone<V: Lanes>(cells: V) -> Row<V> {
-    Row::new([cells.shl::<1>(), cells, cells.shr::<1>()])
 }

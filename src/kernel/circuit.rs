@@ -26,6 +26,12 @@ impl<V: Lanes> Row<V> {
         Row::new([cells.to_the_west(west), cells, cells.to_the_east(east)])
     }
 
+    /// The rows of `cells`, with nothing on either side.
+    #[inline(always)]
+    pub fn alone(cells: V) -> Row<V> {
+        Row::new([cells.shl::<1>(), cells, cells.shr::<1>()])
+    }
+
     /// Moves rows about, by doing the same to each part of two. The closure must be `#[inline(always)]`.
     #[inline(always)]
     pub fn zip<U: Copy>(self, other: Row<U>, mix: impl Fn(V, U) -> V) -> Row<V> {

@@ -21,6 +21,7 @@ mod simd;
 mod sprite;
 mod strips;
 mod tile;
+mod twigs;
 mod vector;
 
 use block::Machine;
@@ -34,7 +35,7 @@ use near_life::NearLife;
 pub use simd::Simd;
 pub(crate) use sprite::{Flight, Sprite};
 pub(crate) use strips::{Leap, Strips};
-pub(crate) use tile::{PackedLeaf, Tile};
+pub(crate) use tile::Tile;
 use vector::{Portable, Vector};
 
 use crate::rule::Table;

@@ -108,30 +108,3 @@ impl Tile {
 }
 
 logic!(Tile, |a, b| and: a.zip(&b, |a, b| a & b), or: a.zip(&b, |a, b| a | b), xor: a.zip(&b, |a, b| a ^ b));
-
-/// A leaf with its rows dealt out as in a [`Tile`], so that a few shuffles join four into one: as
-/// sixteen `u16`s it is rows 0, 4, 8, 12, 1, 5, 9, 13 and so on.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(C, align(32))]
-pub(crate) struct PackedLeaf(pub [u32; 8]);
-
-impl PackedLeaf {
-    #[inline(always)]
-    pub fn pack(leaf: &Leaf) -> PackedLeaf {
-        PackedLeaf(bytemuck::cast(transpose(leaf)))
-    }
-
-    #[inline(always)]
-    pub fn unpack(&self) -> Leaf {
-        transpose(&bytemuck::cast(self.0))
-    }
-}
-
-#[inline(always)]
-fn transpose(rows: &Leaf) -> Leaf {
-    let mut transposed = [0; 16];
-    for (i, row) in transposed.iter_mut().enumerate() {
-        *row = rows[i % 4 * 4 + i / 4];
-    }
-    transposed
-}

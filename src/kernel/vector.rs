@@ -1,10 +1,9 @@
 //! The few vector operations that the kernel needs, and their portable form.
 
-use std::array;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::circuit::{Circuit, Row};
-use super::{Changes, PackedLeaf, Tile};
+use super::{Changes, Tile};
 use crate::base::Parity;
 
 /// Rows of 32 cells, a row to a lane: all that a circuit needs.
@@ -175,17 +174,11 @@ pub(super) trait Vector: Lanes {
         u32::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 4]>(self.rows()).map(gather))
     }
 
-    /// The tile with these quarters.
+    /// Makes lane i of vector j lane j of vector i.
     #[inline(always)]
-    fn join(leaves: &[PackedLeaf; 4]) -> [Self; 4] {
-        Self::load_tile(&Tile::from_leaves(leaves.each_ref().map(PackedLeaf::unpack).each_ref()))
-    }
-
-    /// The middle 16 x 16 cells of a tile.
-    #[inline(always)]
-    fn centre(cells: [Self; 4]) -> PackedLeaf {
-        let tile = Self::store_tile(cells);
-        PackedLeaf::pack(&array::from_fn(|y| (tile.row(y + 8) >> 8) as u16))
+    fn transpose(vectors: [Self; 8]) -> [Self; 8] {
+        let rows = vectors.map(Self::rows);
+        std::array::from_fn(|lane| Self::load(&rows.map(|rows| rows[lane])))
     }
 }
 

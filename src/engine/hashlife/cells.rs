@@ -9,7 +9,6 @@ use super::store::{Id, PlaneOf, Store, hash_leaf};
 use super::stride::Stride;
 use super::{HashLife, NARROW, Roots};
 use crate::engine::Cells;
-use crate::kernel::PackedLeaf;
 use crate::tree::{LEAF_LEVEL, Leaf, Limits, Patch, Planes, SetOp, Tree, View};
 use crate::{Bounds, Rect, Result};
 
@@ -32,16 +31,14 @@ impl HashLife {
         self.make_room_for_pattern(entries + entries / 64)?;
         // A tree's squares all differ, so an empty store need not look for them.
         let is_first = self.store.len() == 1;
-        let add_leaf =
-            |leaf| if is_first { self.store.append_leaf(&PackedLeaf::pack(leaf)) } else { self.intern_leaf(leaf) };
+        let add_leaf = |leaf| if is_first { self.store.append_leaf(leaf) } else { self.intern_leaf(leaf) };
         let mut leaves = Vec::from_iter(tree.leaves()[1..].iter().map(add_leaf)).into_iter();
         let add_node = |quarters| if is_first { self.store.append_node(quarters) } else { self.intern(quarters) };
         Ok(tree.fold(|_| leaves.next().unwrap_or_default(), add_node)[tree.root()])
     }
 
     fn intern_leaf(&mut self, leaf: &Leaf) -> Id {
-        let leaf = PackedLeaf::pack(leaf);
-        self.store.intern_leaf(&mut self.scratches[0].allocator, &leaf, self.store.probe_leaf(hash_leaf(&leaf)))
+        self.store.intern_leaf(&mut self.scratches[0].allocator, leaf, self.store.probe_leaf(hash_leaf(leaf)))
     }
 
     /// The two layers, which share no cell.

@@ -12,7 +12,7 @@ use super::store::{Id, Key, Record, hash_leaf};
 use super::twig;
 use super::worker::{BATCH, Wanted, Work, Worker};
 use crate::base::Parity;
-use crate::kernel::{PackedLeaf, prefetch};
+use crate::kernel::prefetch;
 
 /// The headings of the second layer.
 const SECOND: u8 = 0xf0;
@@ -117,7 +117,7 @@ impl Worker<'_> {
             return a.or(b);
         }
         let (a, b) = (self.store.leaf(a), self.store.leaf(b));
-        let union = PackedLeaf(array::from_fn(|word| a.0[word] | b.0[word]));
+        let union = array::from_fn(|y| a[y] | b[y]);
         self.store.intern_leaf(&mut self.own.allocator, &union, self.store.probe_leaf(hash_leaf(&union)))
     }
 }

@@ -5,7 +5,8 @@ use super::store::{Id, Key, Probe, Table, hash_leaf};
 use super::worker::{Scratch, Worker};
 use crate::Result;
 use crate::base::{Pages, Parity};
-use crate::kernel::{Job, PackedLeaf, Stepper};
+use crate::kernel::{Job, Stepper};
+use crate::tree::Leaf;
 
 /// The level of a twig of bits: 32 x 32 cells.
 pub const LEVEL: u32 = 5;
@@ -26,8 +27,8 @@ struct Line {
 pub struct Twigs {
     lines: Pages<Line>,
     misses: Vec<(Key, usize)>,
-    inputs: Vec<[PackedLeaf; 4]>,
-    outputs: Vec<PackedLeaf>,
+    inputs: Vec<[Leaf; 4]>,
+    outputs: Vec<Leaf>,
     probes: Vec<Probe>,
     ids: Vec<Id>,
 }
@@ -67,8 +68,8 @@ impl Twigs {
 }
 
 struct Evolve<'a> {
-    inputs: &'a [[PackedLeaf; 4]],
-    outputs: &'a mut [PackedLeaf],
+    inputs: &'a [[Leaf; 4]],
+    outputs: &'a mut [Leaf],
     generations: u32,
     parity: Parity,
 }
@@ -117,7 +118,7 @@ impl Worker<'_> {
                     *leaf = store.leaf(id);
                 }
             }
-            outputs.resize(inputs.len(), PackedLeaf::default());
+            outputs.resize(inputs.len(), Leaf::default());
             self.attempt.context.kernel.run(Evolve { inputs, outputs, generations, parity });
             probes.resize(outputs.len(), Probe::default());
             ids.resize(outputs.len(), Id::EMPTY);

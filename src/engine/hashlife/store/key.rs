@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::base::hash::fold;
-use crate::kernel::PackedLeaf;
+use crate::tree::Leaf;
 
 /// Words from this one on are no ids.
 pub(super) const FIRST_MARK: u32 = 1 << 31;
@@ -116,12 +116,13 @@ impl Key {
 
 /// The keys of a leaf's two entries.
 #[inline(always)]
-pub(super) fn halves(&PackedLeaf([a, b, c, d, e, f, g, h]): &PackedLeaf) -> [Key; 2] {
-    [Key::of_words([a, b, c, d]), Key::of_words([e, f, g, h])]
+pub(super) fn halves(leaf: &Leaf) -> [Key; 2] {
+    let [first, second] = bytemuck::cast(*leaf);
+    [Key(first), Key(second)]
 }
 
 #[inline(always)]
-pub fn hash_leaf(leaf: &PackedLeaf) -> u64 {
+pub fn hash_leaf(leaf: &Leaf) -> u64 {
     let [first, second] = halves(leaf);
     fold(first.hash() ^ 0x1656_67b1_9e37_79f9, second.hash() ^ 0x85eb_ca77_c2b2_ae63)
 }

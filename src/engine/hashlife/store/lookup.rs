@@ -8,9 +8,10 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::{Allocator, Id, Key, LEAF, Store, UNKNOWN, entries_of, halves, key_of, prefetch_entries};
-use crate::kernel::{PackedLeaf, prefetch};
+use crate::kernel::prefetch;
+use crate::tree::Leaf;
 
-pub(super) const LEAF_TAG: u32 = 1 << 31;
+const LEAF_TAG: u32 = 1 << 31;
 
 /// A search starts at the first slot of a bucket, and nearly always ends in it.
 pub(super) const BUCKET: usize = 4;
@@ -121,7 +122,7 @@ impl Store {
 
     /// The id of this leaf.
     #[inline(always)]
-    pub fn intern_leaf(&self, allocator: &mut Allocator, leaf: &PackedLeaf, probe: Probe) -> Id {
+    pub fn intern_leaf(&self, allocator: &mut Allocator, leaf: &Leaf, probe: Probe) -> Id {
         let [first, second] = halves(leaf);
         if first.differences(Key::EMPTY) | second.differences(Key::EMPTY) == 0 {
             return Id::EMPTY;

@@ -11,12 +11,12 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use key::{FIRST_MARK, halves};
 pub use key::{Id, Key, Record, hash_leaf};
-use lookup::LEAF_TAG;
 pub use lookup::{Probe, Request, Table};
 pub use source::PlaneOf;
 
 use crate::base::Pages;
-use crate::kernel::{PackedLeaf, load_pairs, prefetch};
+use crate::kernel::{load_pairs, prefetch};
+use crate::tree::Leaf;
 
 /// The values of an entry whose result nobody has asked for, and of one that some thread is working on.
 const UNKNOWN: u32 = u32::MAX;
@@ -130,10 +130,8 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> PackedLeaf {
-        let ([a, b, c, d], [e, f, g, h]) =
-            (self.key(id).words(), self.key(Id(id.0 + u32::from(!id.is_empty()))).words());
-        PackedLeaf([a, b, c, d, e, f, g, h])
+    pub fn leaf(&self, id: Id) -> Leaf {
+        bytemuck::cast([self.key(id).0, self.key(Id(id.0 + u32::from(!id.is_empty()))).0])
     }
 
     #[inline(always)]
@@ -221,7 +219,7 @@ impl Store {
         self.append([(quarters.into(), UNKNOWN)])
     }
 
-    pub fn append_leaf(&mut self, leaf: &PackedLeaf) -> Id {
+    pub fn append_leaf(&mut self, leaf: &Leaf) -> Id {
         self.append(entries_of(leaf))
     }
 
@@ -253,7 +251,7 @@ impl Store {
 }
 
 #[inline(always)]
-fn entries_of(leaf: &PackedLeaf) -> [(Key, u32); 2] {
+fn entries_of(leaf: &Leaf) -> [(Key, u32); 2] {
     let [first, second] = halves(leaf);
     [(first, LEAF[0]), (second, LEAF[1])]
 }

@@ -20,7 +20,7 @@ impl Store {
 
     /// One of the [`Planes`] of a square that is as large as a tree's leaf.
     fn plane(&self, plane: usize, id: Id) -> Leaf {
-        if self.has_bytes { Planes::split(&self.states(id), plane) } else { self.leaf(id).unpack() }
+        if self.has_bytes { Planes::split(&self.states(id), plane) } else { self.leaf(id) }
     }
 }
 
@@ -58,5 +58,9 @@ impl Source for Store {
 
     fn number(id: Id) -> u32 {
         id.0
+    }
+
+    fn expect(&self, id: Id) {
+        self.prefetch_leaf(id);
     }
 }
