@@ -30,7 +30,9 @@ fn check_round_trip(pattern: &Pattern, format: Format) {
         Err(Error::TooLarge(_)) => return assert!(text.is_empty() && format != Format::Macrocell),
         written => written.unwrap(),
     }
-    let again = Reader::new().memory(64 << 20).read(text.as_slice()).unwrap().pattern;
+    // A matrix has no rule, and needs one for its states.
+    let reader = if format == Format::Json { Reader::new().rule(pattern.rule().clone()) } else { Reader::new() };
+    let again = reader.memory(64 << 20).read(text.as_slice()).unwrap().pattern;
     assert_eq!(again.population(), pattern.population(), "{format}");
     if format.losses(pattern).is_empty() {
         assert_eq!(again.with_comments(pattern.comments()), *pattern, "{format}");
