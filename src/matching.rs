@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use crate::base::Limits;
 use crate::base::bits::ones;
 use crate::base::hash::{HashMap, HashSet};
-use crate::tree::{Limits, Pile, Planes, SetOp, Tree};
+use crate::tree::{Pile, Planes, SetOp, Tree};
 use crate::{Bounds, ByCells, Error, Pattern, Rect, Result, Symmetry};
 
 /// What [`Pattern::find`] looks for: live cells, and cells around them that must be dead.

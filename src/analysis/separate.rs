@@ -157,7 +157,8 @@ fn join_while(gaps: &mut Vec<Gap>, objects: &mut Partition, must_join: impl Fn(&
     }
 }
 
-/// Divides some items into the most sets that `stands` accepts. It must accept the whole. A set has a bit for each item.
+/// Divides some items into the most sets that `stands` accepts. It must accept the whole. A set has a bit for each
+/// item.
 fn finest_grouping(items: usize, stands: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
     // For each set that can be divided: into how many groups, and the group of its last item.
     let (all, mut best) = ((1 << items) - 1, vec![None; 1 << items]);

@@ -97,3 +97,21 @@ impl Cycles {
         Some(Mark { leaves, witnesses: Vec::new() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pattern;
+
+    #[test]
+    fn cells_differ_from_a_mark_if_a_leaf_has_changed_gone_or_come() {
+        let pattern = |runs: &str| runs.parse::<Pattern>().unwrap();
+        let marked = pattern("o40bo!");
+        let leaves = Vec::from_iter(marked.planes().patches(Rect::PLANE).map(|patch| ((0, patch.place), patch.cells)));
+        let mut mark = Mark { leaves, witnesses: Vec::new() };
+        for other in ["2o39bo!", "o!", "o40bo40bo!"] {
+            assert!(!mark.equals(pattern(other).planes()), "{other}");
+            assert!(mark.equals(marked.planes()));
+        }
+    }
+}

@@ -11,9 +11,9 @@ use super::cycles::Cycles;
 use super::holder::Holder;
 use super::runner::roughly;
 use super::{Algorithm, Allowance, Cells, Context, Engine, Options, Runner, Step};
-use crate::base::Parity;
+use crate::base::{Limits, Parity};
 use crate::rule::Family;
-use crate::tree::{Limits, Patch, Planes, Tree};
+use crate::tree::{Patch, Planes, Tree};
 use crate::{Error, Result, Rule};
 
 pub(crate) struct Driver {

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::base::Parity;
-use crate::tree::{Leaf, Limits, Patch, Planes, Tree};
+use crate::base::{Limits, Parity};
+use crate::tree::{Leaf, Patch, Planes, Tree};
 use crate::{Bounds, Engine, Rect, Result};
 
 /// Cells, read where they are kept. States come as [`Planes`], and whatever names no plane is about the first.

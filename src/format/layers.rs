@@ -6,7 +6,8 @@ use num_bigint::BigInt;
 
 use super::raster::Raster;
 use crate::Result;
-use crate::tree::{Limits, Planes};
+use crate::base::Limits;
+use crate::tree::Planes;
 
 pub(super) struct Layers {
     rasters: Vec<Raster>,

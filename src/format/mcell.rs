@@ -6,8 +6,9 @@ use super::input::{Input, LOOKAHEAD};
 use super::layers::Layers;
 use super::notes::{Notes, eat_tag};
 use super::rle::{Body, Dialect};
+use crate::base::Limits;
 use crate::rule::{Topology, quoted};
-use crate::tree::{Limits, Planes};
+use crate::tree::Planes;
 use crate::{Error, Result, Symmetry};
 
 /// Wireworld in the game `Rules table`: three flags, then for each state its next with 0 to 9 neighbours in state 1.

@@ -8,7 +8,8 @@ use super::notes::Notes;
 use super::output::{Output, picture_size};
 use super::raster::Raster;
 use super::runs;
-use crate::tree::{Limits, Tree};
+use crate::base::Limits;
+use crate::tree::Tree;
 use crate::{Pattern, Rect, Result};
 
 /// Whether a character of a picture is a live cell, if it is a cell.

@@ -11,7 +11,8 @@ use std::mem::take;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::tree::{Builder, Id, LEAF_LEVEL, Leaf, Limits, MAX_LEVEL, Placed, Tree, from_centre};
+use crate::base::Limits;
+use crate::tree::{Builder, Id, LEAF_LEVEL, Leaf, MAX_LEVEL, Placed, Tree, from_centre};
 use crate::{Error, Result};
 
 /// Equal words or squares in the columns `start..end`. What no span covers is empty.

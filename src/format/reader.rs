@@ -14,8 +14,8 @@ use super::notes::Notes;
 use super::sniff::{Content, sniff};
 use super::source::Source;
 use super::{apgcode, life, macrocell, mcell, plaintext, rle};
-use crate::base::Budget;
-use crate::tree::{Canvas, Limits, Planes, SetOp};
+use crate::base::{Budget, Limits};
+use crate::tree::{Canvas, Planes, SetOp};
 use crate::{CancelHandle, Cell, Error, Pattern, Rect, Result, Rule, RuleLoader};
 
 /// What a file held.

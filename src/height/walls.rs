@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::Limits;
 use crate::base::bits::ones;
 use crate::base::hash::HashMap;
-use crate::tree::Limits;
 use crate::{Cell, Error, Rect, Result};
 
 pub(super) const MAX_WALLS: usize = 1 << 26;

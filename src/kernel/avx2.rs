@@ -134,7 +134,7 @@ impl Vector for Avx {
         // Each round interleaves the vectors that are so far apart.
         macro_rules! round {
             ($apart:expr, $low:expr, $high:expr) => {
-                for first in [0, 1, 2, 3].map(|pair| pair / $apart * 2 * $apart + pair % $apart) {
+                for first in (0..8).filter(|first| first & $apart == 0) {
                     let (a, b) = (vectors[first].0, vectors[first + $apart].0);
                     (vectors[first].0, vectors[first + $apart].0) = avx!(($low(a, b), $high(a, b)));
                 }

@@ -11,12 +11,9 @@ use crate::tree::Leaf;
 /// Which of the two rows in a word of a leaf is in the low half, and which in the high one.
 const HALVES: [usize; 2] = if cfg!(target_endian = "little") { [0, 1] } else { [1, 0] };
 
-/// The squares' rows, and two spare ones, since they are stepped in fours.
-pub(super) type Rows<V> = [V; 34];
-
 /// Puts a square in each lane. If there are too few, the last is repeated.
 #[inline(always)]
-pub(super) fn deal<E: Vector, V: Windows>(twigs: &[[Leaf; 4]], rows: &mut Rows<V>) {
+pub(super) fn deal<E: Vector, V: Windows>(twigs: &[[Leaf; 4]], rows: &mut [V; 32]) {
     let low = V::splat(0xffff);
     for (band, rows) in rows.as_chunks_mut::<16>().0.iter_mut().enumerate() {
         let (west, east) = (words::<E, V>(twigs, 2 * band), words::<E, V>(twigs, 2 * band + 1));
@@ -42,21 +39,20 @@ fn words<E: Vector, V: Windows>(twigs: &[[Leaf; 4]], quarter: usize) -> [V; 8] {
 
 /// Steps the middle sixteen rows, and `margin` more on either side, which is less than 8.
 #[inline(always)]
-pub(super) fn step<V: Windows>(circuit: impl Circuit, rows: &mut Rows<V>, margin: usize, parity: Parity) {
+pub(super) fn step<V: Windows>(circuit: impl Circuit, rows: &mut [V; 32], margin: usize, parity: Parity) {
     let first = 8 - margin;
     let (mut above, mut last) = (Row::alone(rows[first - 1]), Row::alone(rows[first]));
-    let mut y = first;
-    while y < 24 + margin {
-        let rows: &mut [V; 5] = rows[y..].first_chunk_mut().expect("there are spare rows");
-        let [a, b, c, d] = [Row::alone(rows[1]), Row::alone(rows[2]), Row::alone(rows[3]), Row::alone(rows[4])];
-        [rows[0], rows[1], rows[2], rows[3]] = circuit.next(&[above, last, a, b, c, d], parity);
-        (above, last, y) = (c, d, y + 4);
+    // In fours, AVX2 would run out of registers.
+    for y in (0..8 + margin).map(|pair| first + 2 * pair) {
+        let (next, below) = (Row::alone(rows[y + 1]), Row::alone(rows[y + 2]));
+        [rows[y], rows[y + 1]] = circuit.next(&[above, last, next, below], parity);
+        (above, last) = (next, below);
     }
 }
 
 /// Takes the middle 16 x 16 cells out of the first lanes.
 #[inline(always)]
-pub(super) fn centres<E: Vector, V: Windows>(rows: &Rows<V>, centres: &mut [Leaf]) {
+pub(super) fn centres<E: Vector, V: Windows>(rows: &[V; 32], centres: &mut [Leaf]) {
     let low = V::splat(0xffff);
     let words: [V; 8] = each!(|word| {
         rows[8 + 2 * word + HALVES[0]].shr::<8>() & low | rows[8 + 2 * word + HALVES[1]].shl::<8>().and_not(low)

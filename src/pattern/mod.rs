@@ -13,8 +13,8 @@ use num_traits::ToPrimitive;
 
 pub use compare::ByCells;
 
-use crate::base::Budget;
-use crate::tree::{Limits, Planes, Tree};
+use crate::base::{Budget, Limits};
+use crate::tree::{Planes, Tree};
 use crate::{Bounds, CancelHandle, Cell, CellSet, Error, Rect, Result, Rule};
 
 /// Cells with their rule, generation and comments.

@@ -2,8 +2,9 @@
 
 use super::builder::alone;
 use super::measure::count;
-use super::{Builder, Id, LEAF_LEVEL, Leaf, Limits, Tree};
+use super::{Builder, Id, LEAF_LEVEL, Leaf, Tree};
 use crate::Result;
+use crate::base::Limits;
 use crate::base::hash::HashMap;
 
 /// A square and its place in a grid of such squares, in which (0, 0) starts at the tree's centre.

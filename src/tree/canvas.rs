@@ -1,7 +1,8 @@
 //! Turns cells that arrive in any order into a tree.
 
 use super::finder::Finder;
-use super::{LEAF_LEVEL, Leaf, Limits, Patch, Placed, Point, Tree};
+use super::{LEAF_LEVEL, Leaf, Patch, Placed, Point, Tree};
+use crate::base::Limits;
 use crate::base::hash::hash_of;
 use crate::{Cell, Error, Result};
 

@@ -5,7 +5,8 @@ use std::array;
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::recipe::Recipe;
-use super::{LEAF_LEVEL, Leaf, Limits, MAX_LEVEL, SetOp, Tree, Y_OFFSET};
+use super::{LEAF_LEVEL, Leaf, MAX_LEVEL, SetOp, Tree, Y_OFFSET};
+use crate::base::Limits;
 use crate::rule::Topology;
 use crate::{Bounds, Error, Result};
 

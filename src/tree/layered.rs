@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{LEAF_LEVEL, Limits, Patch, Planes, Point, SetOp, States, Tree};
+use super::{LEAF_LEVEL, Patch, Planes, Point, SetOp, States, Tree};
+use crate::base::Limits;
 use crate::base::hash::HashMap;
 use crate::{Cell, Result};
 

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::{LEAF_LEVEL, Leaf, Tree, Y_OFFSET};
-use crate::base::bits::ones;
+use crate::base::bits::{between, ones};
 use crate::base::hash::HashMap;
 use crate::{Cell, Rect, Result};
 
@@ -105,8 +105,7 @@ impl Patch {
     /// Without the cells outside `region`.
     pub fn within(self, region: Rect) -> Patch {
         let (corner, first, last) = (self.corner(), Point::of(region.top_left()), Point::of(region.bottom_right()));
-        let below = |end: i128| ((1u32 << end.clamp(0, 16)) - 1) as u16;
-        let span = |first: i128, last: i128| below(last + 1) & !below(first);
+        let span = |first: i128, last: i128| between(first, last + 1) as u16;
         let (columns, rows) =
             (span(first.x - corner.x, last.x - corner.x), span(first.y - corner.y, last.y - corner.y));
         Patch { cells: std::array::from_fn(|y| if rows >> y & 1 == 1 { self.cells[y] & columns } else { 0 }), ..self }

@@ -9,7 +9,8 @@ use num_bigint::BigInt;
 use super::operand::Operand;
 use super::recipe::Recipe;
 use super::slide::{EMPTY_QUAD, Quad, Slide};
-use super::{Id, Leaf, Limits, Pile, Planes, SetOp, Tree, Y_OFFSET, from_centre, level_around};
+use super::{Id, Leaf, Pile, Planes, SetOp, Tree, Y_OFFSET, from_centre, level_around};
+use crate::base::Limits;
 use crate::base::bits::ones;
 use crate::{Bounds, Error, Result};
 

@@ -4,7 +4,8 @@ use std::array;
 
 use num_traits::ToPrimitive;
 
-use super::{Leaf, Limits, Placed, Tree, from_centre};
+use super::{Leaf, Placed, Tree, from_centre};
+use crate::base::Limits;
 use crate::{Bounds, Result, Symmetry};
 
 impl Tree {

@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
-use super::{Builder, Id, LEAF_LEVEL, Leaf, Limits, Tree};
+use super::{Builder, Id, LEAF_LEVEL, Leaf, Tree};
 use crate::Result;
+use crate::base::Limits;
 use crate::base::hash::HashMap;
 use crate::base::stack::with_stack_for;
 

@@ -6,7 +6,8 @@ use num_bigint::BigInt;
 
 use super::recipe::Recipe;
 use super::slide::{EMPTY_QUAD, Quad, Slide};
-use super::{Leaf, Limits, Tree, Y_OFFSET, level_around};
+use super::{Leaf, Tree, Y_OFFSET, level_around};
+use crate::base::Limits;
 use crate::{Result, Symmetry};
 
 struct Shift<'a>(Slide<'a>);

@@ -13,8 +13,6 @@ pub(crate) trait Source {
     fn children(&self, id: Self::Id) -> [Self::Id; 4];
     /// Differs from square to square. Squares that were made together should have near numbers.
     fn number(id: Self::Id) -> u32;
-    /// Says that a square may soon be read.
-    fn expect(&self, _: Self::Id) {}
 }
 
 /// The cells of a node that is centred on the origin, given by its quarters.
@@ -101,7 +99,6 @@ impl<S: Source> View<'_, S> {
                     }
                     None => {
                         above.push(std::mem::replace(&mut open, (self.source.children(id), [T::default(); 4], 0)));
-                        open.0.into_iter().for_each(|child| self.source.expect(child));
                         continue;
                     }
                 },

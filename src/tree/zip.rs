@@ -4,8 +4,9 @@ use std::array;
 
 use super::operand::Operand;
 use super::recipe::Recipe;
-use super::{Id, Leaf, Limits, Tree};
+use super::{Id, Leaf, Tree};
 use crate::Result;
+use crate::base::Limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SetOp {

@@ -1,8 +1,9 @@
 //! Edits between steps. A small one is made in the running engine, and a vast one on the tree.
 
 use super::{Universe, check_on_grid};
+use crate::base::Limits;
 use crate::engine::Cells;
-use crate::tree::{Leaf, Limits, Patch, Planes, SetOp, Tree};
+use crate::tree::{Leaf, Patch, Planes, SetOp, Tree};
 use crate::{Bounds, Cell, Error, Pattern, Rect, Result};
 
 /// Each edit fails, and changes nothing, if it would put a cell outside the rule's bounded grid, memory runs
@@ -28,7 +29,8 @@ impl Universe {
         self.write(&[Patch::of(cell)], |plane, _| [(Planes::bits_of(state) >> plane & 1).wrapping_neg(); 16])
     }
 
-    /// Adds a pattern's live cells, where they lie and in their states. Its rule must be the same, but for a bounded grid.
+    /// Adds a pattern's live cells, where they lie and in their states. Its rule must be the same, but for a bounded
+    /// grid.
     ///
     /// ```
     /// use sparselife::{Pattern, Rect, Universe, format};

@@ -12,8 +12,8 @@ use crate::{Bounds, Cell, Engine, Error, Options, Pattern, Rect, Result, Rule};
 
 /// A pattern that advances by any number of generations, on an engine that it picks itself.
 ///
-/// Cells can be read and edited between steps, at a cost that follows the read or the edit. After any error, cancellation included, the universe
-/// is whole, at [`generation`](Self::generation), and can go on.
+/// Cells can be read and edited between steps, at a cost that follows the read or the edit. After any error,
+/// cancellation included, the universe is whole, at [`generation`](Self::generation), and can go on.
 ///
 /// ```
 /// use sparselife::{BigUint, Pattern, Universe};

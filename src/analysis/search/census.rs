@@ -117,7 +117,8 @@ impl Census {
     }
 
     /// What is remarkable about whole soups in Life, commonest first: `methuselah_25k` for a lifespan of 25,000 or
-    /// more, `messless_5h` for dying after 500 generations or more, and `megasized_30h` for leaving 3,000 cells or more.
+    /// more, `messless_5h` for dying after 500 generations or more, and `megasized_30h` for leaving 3,000 cells or
+    /// more.
     pub fn tags(&self) -> Vec<Entry<'_>> {
         self.entries(is_tag)
     }

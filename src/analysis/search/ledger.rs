@@ -35,33 +35,37 @@ pub(super) struct Ledger<'a> {
     /// The number of each code, and the tallies by that number.
     numbers: HashMap<String, u32>,
     tallies: Vec<Tally>,
-    /// The soup in hand: the numbers of its objects' codes, the tracks of its groups, and its population.
-    found: Vec<u32>,
+    pub noted: Noted,
+}
+
+/// What is known of the soup in hand.
+#[derive(Default)]
+pub(super) struct Noted {
+    /// The numbers of its objects' codes.
+    objects: Vec<u32>,
     pub tracks: Vec<Track>,
     pub population: u64,
 }
 
-impl<'a> Ledger<'a> {
-    pub fn new(physics: &'a Physics) -> Ledger<'a> {
-        let (groups, stamp, numbers, tallies, found, tracks) = Default::default();
-        Ledger {
-            physics,
-            catalogue: Catalogue::new(physics),
-            groups,
-            stamp,
-            numbers,
-            tallies,
-            found,
-            tracks,
-            population: 0,
-        }
-    }
-
-    /// Forgets what was noted of the soup in hand.
-    pub fn start_over(&mut self) {
-        self.found.clear();
+impl Noted {
+    pub fn clear(&mut self) {
+        self.objects.clear();
         self.tracks.clear();
         self.population = 0;
+    }
+
+    #[inline]
+    fn add(&mut self, group: &Entry, corner: Cell) {
+        self.objects.extend(&group.objects);
+        self.tracks.push(group.track.at(corner));
+        self.population += group.population;
+    }
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(physics: &'a Physics) -> Ledger<'a> {
+        let (groups, stamp, numbers, tallies, noted) = Default::default();
+        Ledger { physics, catalogue: Catalogue::new(physics), groups, stamp, numbers, tallies, noted }
     }
 
     /// Notes a group that is known to return within `span` generations.
@@ -72,9 +76,7 @@ impl<'a> Ledger<'a> {
         }
         let (shape, corner) = group.shape();
         let entry = self.identify(&shape, span)?;
-        self.found.extend(&entry.objects);
-        self.tracks.push(entry.track.at(corner));
-        self.population += entry.population;
+        self.noted.add(&entry, corner);
         Ok(())
     }
 
@@ -87,12 +89,12 @@ impl<'a> Ledger<'a> {
 
     pub fn note_code(&mut self, code: &str) {
         let number = self.number(code);
-        self.found.push(number);
+        self.noted.objects.push(number);
     }
 
     /// Counts what was noted. Soups must come in rising order.
     pub fn count(&mut self, soup: u64) {
-        self.found.iter().for_each(|&number| self.tallies[number as usize].add(soup));
+        self.noted.objects.iter().for_each(|&number| self.tallies[number as usize].add(soup));
     }
 
     pub fn count_code(&mut self, code: &str, soup: u64) {
@@ -119,9 +121,7 @@ impl<'a> Ledger<'a> {
                 self.groups.entry(self.stamp.as_slice().into()).or_insert(entry)
             }
         };
-        self.found.extend(&entry.objects);
-        self.tracks.push(entry.track.at(corner));
-        self.population += entry.population;
+        self.noted.add(entry, corner);
         Ok(())
     }
 

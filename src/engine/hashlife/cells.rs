@@ -8,8 +8,9 @@ use num_bigint::BigUint;
 use super::store::{Id, PlaneOf, Store, hash_leaf};
 use super::stride::Stride;
 use super::{HashLife, NARROW, Roots};
+use crate::base::Limits;
 use crate::engine::Cells;
-use crate::tree::{LEAF_LEVEL, Leaf, Limits, Patch, Planes, SetOp, Tree, View};
+use crate::tree::{LEAF_LEVEL, Leaf, Patch, Planes, SetOp, Tree, View};
 use crate::{Bounds, Rect, Result};
 
 impl HashLife {

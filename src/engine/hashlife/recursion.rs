@@ -10,7 +10,7 @@ use super::worker::{BATCH, Wanted, Work, Worker};
 
 /// The nine overlapping half-size squares of a node, in reading order.
 #[inline(always)]
-fn ninths(store: &Store, [nw, ne, sw, se]: [Id; 4]) -> [Key; 9] {
+pub fn ninths(store: &Store, [nw, ne, sw, se]: [Id; 4]) -> [Key; 9] {
     let (nw, ne, sw, se) = (store.key(nw), store.key(ne), store.key(sw), store.key(se));
     let across = |Key(west): Key, Key(east): Key| Key([west[0] >> 32 | east[0] << 32, west[1] >> 32 | east[1] << 32]);
     let down = |Key([_, north]): Key, Key([south, _]): Key| Key([north, south]);
@@ -19,7 +19,7 @@ fn ninths(store: &Store, [nw, ne, sw, se]: [Id; 4]) -> [Key; 9] {
 }
 
 /// The places of a node's own quarters among its ninths, and those of the other five.
-const CORNERS: [usize; 4] = [0, 2, 6, 8];
+pub const CORNERS: [usize; 4] = [0, 2, 6, 8];
 pub const OVERLAPS: [usize; 5] = [1, 3, 4, 5, 7];
 
 impl Worker<'_> {

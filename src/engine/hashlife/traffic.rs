@@ -8,12 +8,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::recursion::OVERLAPS;
+use super::recursion::{CORNERS, OVERLAPS, ninths};
 use super::store::Id;
 use super::twig;
 use super::worker::{Work, Worker};
 use crate::base::bits::ones;
-use crate::kernel::{Kernel, Tile, prefetch};
+use crate::kernel::{Kernel, Tile};
 
 /// What four generations do to a glider or a light ship: SE, S, SW, W, and then their opposites.
 /// A heading's number modulo 4 is its axis.
@@ -96,19 +96,16 @@ impl Worker<'_> {
         Tile::from_leaves(self.store.parts(twig).map(|leaf| self.store.leaf(leaf)).each_ref())
     }
 
-    /// A node's nine squares. They go on the stack, so that a collection keeps their notes.
-    fn push_squares(&mut self, node: Id) -> Work<[Id; 9]> {
+    /// One of a node's nine squares. It goes on the stack, so that a collection keeps its note.
+    fn push_ninth(&mut self, node: Id, ninth: usize) -> Work<Id> {
         self.check()?;
-        let first = self.push_ninths(1, |_, _| node);
-        let squares = *self.own.stack[first..].first_chunk().expect("they were pushed");
-        squares.iter().for_each(|&square| self.prefetch_noted(square));
-        Ok(squares)
-    }
-
-    #[inline(always)]
-    fn prefetch_noted(&self, node: Id) {
-        prefetch(self.store.note(node));
-        self.store.prefetch(node);
+        let quarters = self.store.parts(node);
+        let square = match CORNERS.iter().position(|&corner| corner == ninth) {
+            Some(quarter) => quarters[quarter],
+            None => self.store.intern(&mut self.own.allocator, ninths(self.store, quarters)[ninth]),
+        };
+        self.own.stack.push(square);
+        Ok(square)
     }
 
     /// A bit for each heading of the node.
@@ -125,27 +122,15 @@ impl Worker<'_> {
         if level == twig::LEVEL {
             headings = twig_headings(&self.attempt.context.kernel, self.tile(node));
         } else if !node.is_empty() {
-            let quarters = self.store.parts(node);
-            quarters.iter().for_each(|&quarter| self.prefetch_noted(quarter));
-            headings = self.common_headings(level - 1, headings, quarters)?;
-            if headings != 0 {
-                let squares = self.push_squares(node)?;
-                headings = self.common_headings(level - 1, headings, OVERLAPS.map(|ninth| squares[ninth]))?;
+            for ninth in CORNERS.into_iter().chain(OVERLAPS) {
+                if headings != 0 {
+                    let square = self.push_ninth(node, ninth)?;
+                    headings &= self.headings(level - 1, square)?;
+                }
             }
         }
         self.own.stack.truncate(top);
         self.store.note(node).store(HEADINGS_KNOWN | u64::from(headings), Relaxed);
-        Ok(headings)
-    }
-
-    /// Those of `headings` that all these nodes have.
-    #[inline(always)]
-    fn common_headings<const N: usize>(&mut self, level: u32, mut headings: u8, nodes: [Id; N]) -> Work<u8> {
-        for node in nodes {
-            if headings != 0 {
-                headings &= self.headings(level, node)?;
-            }
-        }
         Ok(headings)
     }
 
@@ -160,7 +145,8 @@ impl Worker<'_> {
             lanes = twig_lanes(&self.attempt.context.kernel, self.tile(node), (per_x, per_y));
         } else {
             let lanes_apart = (0..level - 2 - LOG2_LANE_WIDTH).fold(1, |power, _| 2 * power % LANE_COUNT);
-            for (ninth, square) in (0..).zip(self.push_squares(node)?) {
+            for ninth in 0..9 {
+                let square = self.push_ninth(node, ninth as usize)?;
                 let part = self.lanes(level - 1, square, axis)?;
                 let shift = ((ninth % 3 * per_x + ninth / 3 * per_y) * lanes_apart).rem_euclid(LANE_COUNT);
                 lanes |= (part << shift | part >> (LANE_COUNT - shift)) & ((1 << LANE_COUNT) - 1);

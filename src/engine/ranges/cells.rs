@@ -6,8 +6,9 @@ use super::Ranges;
 use super::area::{Area, Place};
 use super::board::Sheet;
 use super::strip::{WIDTH, ends};
+use crate::base::Limits;
 use crate::engine::Cells;
-use crate::tree::{LEAF_LEVEL, Leaf, Limits, Patch, Planes, Point, Tree};
+use crate::tree::{LEAF_LEVEL, Leaf, Patch, Planes, Point, Tree};
 use crate::{Bounds, Error, Rect, Result};
 
 impl Ranges {

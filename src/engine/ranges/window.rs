@@ -10,6 +10,7 @@ use super::area::{Area, Layout};
 use super::board::{Board, Visit};
 use super::outline::{Direction, EAST, Run, outline};
 use super::strip::{self, Lane, Recipe, Spread, WIDTH, at, at_mut};
+use crate::base::bits::between;
 use crate::kernel::{Job, Stepper};
 use crate::rule::{Counts, LongRange};
 
@@ -123,8 +124,8 @@ impl Window {
             Recipe::select(stepper, &plan.recipe.survival, &counts[2 * plan.range..], survives);
 
             let columns = area.columns.part(left, left + WIDTH - 1);
-            let before = |end: i128| ((1u64 << (end - columns.start).clamp(0, WIDTH as i128)) - 1) as u32;
-            let (first, inside) = (layout.index(Area { columns, rows }).0, before(awake.end) & !before(awake.start));
+            let first = layout.index(Area { columns, rows }).0;
+            let inside = between(awake.start - columns.start, awake.end - columns.start);
             plan.recipe.write([born, survives, spare], &now[first..], &mut next[first..], layout.plane(), inside);
             if let Some([x, y]) = strip::ends(born) {
                 let changed = Area { columns: columns.part(x.0, x.1), rows: rows.part(y.0, y.1) };

@@ -5,7 +5,7 @@
 
 use super::chunk::{Chunk, OWN, Place};
 use crate::Cell;
-use crate::base::bits::ones;
+use crate::base::bits::{between, ones};
 use crate::kernel::{Changes, Tile};
 use crate::rule::{Images, Topology};
 use crate::tree::Point;
@@ -86,6 +86,6 @@ impl Edge {
 /// Which of the 32 columns or rows of tile number `tile` are within the range by at least `margin`.
 #[inline(always)]
 pub fn span(range: Option<(i64, i64)>, tile: i64, margin: i64) -> u32 {
-    let below = |end: i64| ((1u64 << (end - tile * 32).clamp(0, 32)) - 1) as u32;
-    range.map_or(u32::MAX, |(first, last)| below(last + 1 - margin) & !below(first + margin))
+    let at = |line: i64| i128::from(line - tile * 32);
+    range.map_or(u32::MAX, |(first, last)| between(at(first + margin), at(last + 1 - margin)))
 }

@@ -35,16 +35,13 @@ const BERTH: usize = 4;
 /// Ships that land can force others to. After so many rounds of that, all do.
 const MOST_ROUNDS: usize = 8;
 
-/// Columns and rows, as in a [`Point`].
-type Area = [Range<i64>; 2];
-
 struct Ship {
     sprite: Sprite,
     /// Its corner at the start of the lap, and its move in a period.
     corner: [i64; 2],
     velocity: [i64; 2],
-    /// Holds its cells throughout the lap.
-    path: Area,
+    /// The columns and rows, as in a [`Point`], that hold its cells throughout the lap.
+    path: [Range<i64>; 2],
     must_land: bool,
 }
 

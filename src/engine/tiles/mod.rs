@@ -199,7 +199,11 @@ impl Tiles {
             edge: self.board.edge.as_ref(),
             parity: self.parity,
         };
-        let Swept { stepped, strays, edge_changes } = sweep.share(&self.context, &self.borders, false);
+        let Swept { stepped, strays, edge_changes } = if self.borders.is_empty() {
+            sweep.alone(&self.context)
+        } else {
+            sweep.share(&self.context, &self.borders)
+        };
         if watches {
             self.schedule.finish(strays);
         }

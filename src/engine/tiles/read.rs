@@ -6,10 +6,11 @@ use num_bigint::BigUint;
 
 use super::Tiles;
 use super::chunk::{self, OWN, Place};
+use crate::base::Limits;
 use crate::base::bits::ones;
 use crate::engine::Cells;
 use crate::kernel::{Job, Stepper, Tile};
-use crate::tree::{Builder, Id, Leaf, Limits, Patch, Placed, Point, Tree};
+use crate::tree::{Builder, Id, Leaf, Patch, Placed, Point, Tree};
 use crate::{Bounds, Rect};
 
 impl Tiles {

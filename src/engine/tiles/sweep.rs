@@ -68,9 +68,9 @@ pub struct Visit<'a> {
 
 impl Sweep<'_> {
     /// Sweeps the parts between `borders`, which are chunks in order, each on a thread of its own.
-    pub(super) fn share(self, context: &Context, borders: &[u32], is_shared: bool) -> Swept {
+    pub(super) fn share(self, context: &Context, borders: &[u32]) -> Swept {
         let Some((&border, later_borders)) = borders[borders.len() / 2..].split_first() else {
-            return if is_shared { self.timed(context) } else { self.alone(context) };
+            return self.timed(context);
         };
         let first = border as usize * TILES;
         let (visits, later_visits) = self.visits.split_at(self.visits.partition_point(|&chunk| chunk < border));
@@ -87,8 +87,8 @@ impl Sweep<'_> {
             ..self
         };
         let (mut swept, more) = join_eagerly(
-            || earlier.share(context, &borders[..borders.len() / 2], true),
-            || later.share(context, later_borders, true),
+            || earlier.share(context, &borders[..borders.len() / 2]),
+            || later.share(context, later_borders),
         );
         swept.stepped += more.stepped;
         swept.strays.extend(more.strays);
@@ -104,7 +104,7 @@ impl Sweep<'_> {
     }
 
     #[inline]
-    fn alone(self, context: &Context) -> Swept {
+    pub(super) fn alone(self, context: &Context) -> Swept {
         match self.layout {
             Layout::Bits => context.kernel.run(self),
             _ => context.kernel.run_general(ManyStates { sweep: self, family: context.rule.family() }),

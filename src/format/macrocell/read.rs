@@ -2,9 +2,10 @@
 
 use super::{Block, FIRST_LINE, join};
 use crate::Result;
+use crate::base::Limits;
 use crate::format::input::Input;
 use crate::format::notes::{Notes, eat_tag};
-use crate::tree::{Builder, Id, LEAF_LEVEL, Limits, MAX_LEVEL, Planes};
+use crate::tree::{Builder, Id, LEAF_LEVEL, MAX_LEVEL, Planes};
 
 const BLOCK_LEVEL: u32 = 3;
 

@@ -4,11 +4,12 @@ use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
 use super::{Rows, state, value};
 use crate::Result;
+use crate::base::Limits;
 use crate::format::input::{Input, blank_length, starts_with};
 use crate::format::lines::{unindented, without_closing_mark};
 use crate::format::notes::Notes;
 use crate::rule::quoted;
-use crate::tree::{Limits, Planes};
+use crate::tree::Planes;
 
 /// Semicolons and tabs come first, since numbers between them may have a decimal comma.
 const DELIMITERS: [u8; 5] = *b";\t,| ";

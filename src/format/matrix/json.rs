@@ -3,11 +3,12 @@
 //! What Python and NumPy print is read too: `True`, `1.`, and commas that are missing or trail.
 
 use super::{Rows, state};
+use crate::base::Limits;
 use crate::format::input::Input;
 use crate::format::notes::Notes;
 use crate::format::output::{Output, picture_size};
 use crate::format::runs;
-use crate::tree::{Limits, Planes};
+use crate::tree::Planes;
 use crate::{Pattern, Result};
 
 pub(in crate::format) fn read(input: &mut Input, notes: &mut Notes, limits: &Limits) -> Result<Planes> {

@@ -4,9 +4,10 @@ use std::io::{self, Cursor, Read};
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
+use crate::base::Limits;
 use crate::format::layers::Layers;
 use crate::format::notes::Notes;
-use crate::tree::{Limits, Planes};
+use crate::tree::Planes;
 use crate::{Error, Rect, Result};
 
 const MAX_PIXELS: u64 = 1 << 30;

@@ -10,8 +10,9 @@ pub(super) mod npy;
 use super::input::Input;
 use super::layers::Layers;
 use super::notes::Notes;
+use crate::base::Limits;
 use crate::rule::quoted;
-use crate::tree::{Limits, Planes};
+use crate::tree::Planes;
 use crate::{Rect, Result};
 
 /// The value of an entry in text: a number in any notation or a truth value, perhaps in quotes.

@@ -6,9 +6,10 @@ use std::io::{self, BufReader, Read};
 use npyz::{Deserialize, NpyFile, NpyHeader, Order};
 
 use super::not_a_bit;
+use crate::base::Limits;
 use crate::format::notes::Notes;
 use crate::rule::quoted;
-use crate::tree::{Canvas, Limits, Tree};
+use crate::tree::{Canvas, Tree};
 use crate::{Cell, Error, Rect, Result};
 
 pub(in crate::format) fn read(bytes: impl Read, notes: &mut Notes, limits: &Limits) -> Result<Tree> {

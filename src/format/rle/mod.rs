@@ -15,8 +15,9 @@ use super::input::{Input, starts_with};
 use super::layers::Layers;
 use super::lines::{consists_of, unindented};
 use super::notes::{Notes, big_integer, eat_tag};
+use crate::base::Limits;
 use crate::rule::{Family, is_name, quoted};
-use crate::tree::{Limits, Planes};
+use crate::tree::Planes;
 use crate::{Error, Result, Rule};
 
 /// Whether a line starts as `x = 3, y = 3, rule = B3/S23` does, with the fields in any order.

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::patch::Patch;
 use super::plan::{Ground, Plan};
-use crate::base::{Pages, Threads};
+use crate::base::{Limits, Pages, Threads};
 use crate::height::band::{self, Band};
 use crate::height::index::Index;
 use crate::height::land::{Land, border, cells_of, neighbours};
 use crate::height::scale::{CUT_OFF, Scale, WALL};
 use crate::height::{Peak, TerrainWindow, peak};
-use crate::tree::Limits;
 use crate::{Cell, Rect, Result};
 
 /// A plan whose meadows know their sources, and the codes of its patches' cells.

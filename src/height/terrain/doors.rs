@@ -9,9 +9,9 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::plan::{Ground, Plan};
+use crate::base::Limits;
 use crate::height::land::{Axis, distance, sides};
 use crate::height::scale::WALL;
-use crate::tree::Limits;
 use crate::{Cell, Rect, Result};
 
 /// The doors of all meadows: by plot, then by side, then in order along the side.

@@ -9,12 +9,11 @@ use super::atlas::Atlas;
 use super::doors::{Arrival, Doors};
 use super::patch::{BEYOND, Patch};
 use super::plan::{Ground, Plan};
-use crate::base::{Pages, Threads};
+use crate::base::{Limits, Pages, Threads};
 use crate::height::index::Index;
 use crate::height::land::{distance, sides};
 use crate::height::scale::{CUT_OFF, Scale, WALL};
 use crate::height::walls::Block;
-use crate::tree::Limits;
 use crate::{Cell, Error, Rect, Result};
 
 const MAX_ENTRIES: usize = 1 << 25;

@@ -26,8 +26,7 @@ use super::land::Land;
 use super::regions::Regions;
 use super::walls::{self, Walls};
 use super::{Levels, Options, Peak, TerrainWindow, Window, batch, check_water, list_water};
-use crate::base::{Budget, Threads};
-use crate::tree::Limits;
+use crate::base::{Budget, Limits, Threads};
 use crate::{Cell, Error, Rect, Result};
 
 /// Water and walls, which can be edited, and the height of every cell of the plane: the length of its shortest path

@@ -2,10 +2,10 @@
 
 use super::meadow::Meadow;
 use super::patch::Patch;
+use crate::base::Limits;
 use crate::base::hash::HashSet;
 use crate::height::land::Axis;
 use crate::height::walls::Block;
-use crate::tree::Limits;
 use crate::{Cell, Error, Rect, Result};
 
 /// The most squares of 64 x 64 cells that walls may lie in. Unlike the number of plots, it is quick to check.

@@ -9,11 +9,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::atlas::Atlas;
 use super::flood::flood;
-use crate::base::Threads;
+use crate::base::{Limits, Threads};
 use crate::height::index::Index;
 use crate::height::land::Land;
 use crate::height::walls::{Block, Walls};
-use crate::tree::Limits;
 use crate::{Cell, Error, Rect, Result};
 
 /// A trial's work is counted in water cells and blocks of walls, and is at least this.

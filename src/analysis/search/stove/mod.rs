@@ -87,7 +87,7 @@ impl<'a> Stove<'a> {
         };
         // The trail may be left half drawn.
         self.board = Board::new(self.physics, self.board.kernel);
-        self.ledger.start_over();
+        self.ledger.noted.clear();
         self.ledger.note_code(verdict);
         Ok(None)
     }
@@ -95,7 +95,7 @@ impl<'a> Stove<'a> {
     fn start(&mut self, soup: u64) {
         self.board.reset(self.soups.rows(soup));
         self.fleet.ships.clear();
-        self.ledger.start_over();
+        self.ledger.noted.clear();
         self.activity.clear();
         (self.generation, self.work) = (0, 0);
     }
@@ -137,7 +137,11 @@ impl<'a> Stove<'a> {
             } else if self.fleet.has_left(self.board.hull) {
                 let (ships, _) = self.survey(STEP)?;
                 self.note_groups(&ships, STEP, true)?;
-                return Ok(Some(Settled { by: last_awake, period: Some(STEP), population: self.ledger.population }));
+                return Ok(Some(Settled {
+                    by: last_awake,
+                    period: Some(STEP),
+                    population: self.ledger.noted.population,
+                }));
             }
             if !self.generation.is_multiple_of(SAMPLE_EVERY) || self.windows == 0 {
                 continue;
@@ -150,7 +154,7 @@ impl<'a> Stove<'a> {
                 // An object that returns mirrored or turned has a longer period than its activity.
                 let (by, span) = (self.generation, period << (failures % 3));
                 if self.prove(span)? {
-                    return Ok(Some(Settled { by, period: Some(span), population: self.ledger.population }));
+                    return Ok(Some(Settled { by, period: Some(span), population: self.ledger.noted.population }));
                 }
                 (next_proof, failures) = (self.generation + self.generation / 8, failures + 1);
             }
@@ -162,7 +166,7 @@ impl<'a> Stove<'a> {
                 match self.note_machines(GROWTH_SPAN.next_multiple_of(period * SAMPLE_EVERY))? {
                     None => return Ok(None),
                     Some(rest) if is_last => return self.give_up(soup, &rest),
-                    Some(_) => self.ledger.start_over(),
+                    Some(_) => self.ledger.noted.clear(),
                 }
             }
         }
@@ -199,10 +203,10 @@ impl<'a> Stove<'a> {
         let (ships, stayed_off) = self.survey(span)?;
         if stayed_off && self.groups.iter(&self.board).all(|group| group.has_returned()) {
             self.note_groups(&ships, span, true)?;
-            if stay_apart(self.ledger.tracks.iter().copied(), span) {
+            if stay_apart(self.ledger.noted.tracks.iter().copied(), span) {
                 return Ok(true);
             }
-            self.ledger.start_over();
+            self.ledger.noted.clear();
         }
         Ok(false)
     }
@@ -244,7 +248,7 @@ impl<'a> Stove<'a> {
                 Some(2 * MOST_GENERATIONS),
             )?
         {
-            self.ledger.start_over();
+            self.ledger.noted.clear();
             census.iter().for_each(|(code, &count)| (0..count).for_each(|_| self.ledger.note_code(code.as_str())));
             return Ok(Some(Settled { by: low_bits(&since), period: None, population: low_bits(&population) }));
         }

@@ -59,8 +59,4 @@ impl Source for Store {
     fn number(id: Id) -> u32 {
         id.0
     }
-
-    fn expect(&self, id: Id) {
-        self.prefetch_leaf(id);
-    }
 }

@@ -1,6 +1,6 @@
-//! What keeps the making of a tree in hand.
+//! What keeps a long job in hand.
 
-use crate::base::{Budget, CancelHandle};
+use super::{Budget, CancelHandle};
 use crate::{Error, Result};
 
 /// A memory budget, less what the job holds already, and a cancel handle.
