@@ -11,6 +11,10 @@ use crate::tree::Tree;
 /// A step that takes less than this, in a shallow tree, is not worth its fixed costs.
 const TRIVIAL: Duration = Duration::from_micros(300);
 
+/// After a step that took less than this, the stride grows fourfold. That spares walks through the pattern, and a step
+/// that is cancelled still loses little.
+const BRIEF: Duration = Duration::from_millis(50);
+
 /// The size of HashLife's steps, which as a rule doubles.
 ///
 /// Each step ends on an age that is a multiple of the stride. Anything with a period of 2^n is
@@ -20,7 +24,7 @@ pub struct Stride {
     log2: u32,
     /// Shorter steps than this would take hardly less time, since each must walk the whole pattern.
     least: u32,
-    /// What the last step added to `log2`. It grows while steps are trivial.
+    /// What a trivial step adds to `log2`. It grows while they last, and is 1 after any other.
     leap: u32,
     /// The time of all steps, and that of a generation in the last.
     spent: Duration,
@@ -78,7 +82,7 @@ impl Stride {
         }
         if log2_up(generations) + 1 >= self.log2 && took < self.aim() / 2 {
             self.leap = if took < self.trivial() { (self.leap + 1).min(2 + self.log2 / 8) } else { 1 };
-            self.log2 += self.leap;
+            self.log2 += self.leap.max(if took < BRIEF.min(self.aim() / 4) { 2 } else { 1 });
         }
     }
 
