@@ -108,13 +108,16 @@ impl Worker<'_> {
         node: impl Fn(&[Id], usize) -> Id,
     ) -> usize {
         let (store, first) = (self.store, self.own.reserve(9 * count));
-        let ninths_of = |stack: &[Id], n: usize| (first + 9 * n..).zip(ninths(store, store.parts(node(stack, n))));
         if level - 1 == self.attempt.plan.twig_level {
             self.look_up(
                 Wanted::Centres(generations),
                 #[inline(always)]
                 |queue, stack| {
-                    (0..count).for_each(|n| ninths_of(stack, n).for_each(|(at, twig)| queue.push(twig, at)));
+                    for n in 0..count {
+                        for (ninth, twig) in ninths(store, store.parts(node(stack, n))).into_iter().enumerate() {
+                            queue.push(twig, first + 9 * n + ninth);
+                        }
+                    }
                 },
             );
         } else {
@@ -125,9 +128,11 @@ impl Worker<'_> {
                 Wanted::Ids,
                 #[inline(always)]
                 |queue, stack| {
-                    (0..count).for_each(|n| {
-                        ninths_of(stack, n).for_each(|(at, ninth)| queue.push(centre(ninth.parts()), at))
-                    });
+                    for n in 0..count {
+                        for (ninth, square) in ninths(store, store.parts(node(stack, n))).into_iter().enumerate() {
+                            queue.push(centre(square.parts()), first + 9 * n + ninth);
+                        }
+                    }
                 },
             );
         }

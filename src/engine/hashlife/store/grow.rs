@@ -68,12 +68,17 @@ impl Store {
 
     /// Enters entries in the index.
     fn enter(&self, ids: Range<usize>, cancel: &CancelHandle) -> Result<()> {
-        let mut probes = Vec::with_capacity(BATCH);
+        let mut probes = [(Id::EMPTY, Probe::default()); BATCH];
         for first in ids.clone().step_by(BATCH) {
             cancel.check()?;
-            let batch = (first..ids.end.min(first + BATCH)).map(|id| Id(id as u32));
-            probes.extend(batch.filter_map(|id| Some((id, self.probe_of(id)?))));
-            for (id, Probe { home, tag }) in probes.drain(..) {
+            let mut count = 0;
+            for id in (first..ids.end.min(first + BATCH)).map(|id| Id(id as u32)) {
+                if let Some(probe) = self.probe_of(id) {
+                    probes[count] = (id, probe);
+                    count += 1;
+                }
+            }
+            for &(id, Probe { home, tag }) in &probes[..count] {
                 let mut at = home as usize * BUCKET;
                 while self.index[at].load(Relaxed) != 0
                     || self.index[at].compare_exchange(0, tag | id.0, Relaxed, Relaxed).is_err()
