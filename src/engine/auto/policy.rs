@@ -170,7 +170,9 @@ impl Policy {
         self.trend.count(facts.cells, self.progress.done);
         (self.facts, self.is_surveyed) = (facts, true);
         let cost = seconds.max(facts.tiles.min(4.0 * facts.nodes) * TILE_MOVE);
-        self.next_survey = (3.0 * self.spent).max(self.spent + 50.0 * cost).max(5.0 * LEAST_STAKE);
+        // HashLife's steps double, and so would the time lost on streams that no survey has seen.
+        let pause = if self.trial.is_some() { 0.5 } else { 2.0 } * self.spent;
+        self.next_survey = (self.spent + pause.max(50.0 * cost)).max(5.0 * LEAST_STAKE);
     }
 
     fn sampled(&mut self, novelty: f64) {

@@ -273,3 +273,16 @@ fn a_wrong_guess_at_the_price_of_tiles_is_corrected() {
     let world = Steady(Facts { is_dense: false, ..SOUP }, [4e-6, 16e-6]);
     assert!(run(&world, 1, 1e6, |seconds| seconds) < 1.2 * world.on_tiles(0.0, 1e6));
 }
+
+/// Streams of ships are only seen in a survey, and until then each step may take twice as long as the last.
+#[test]
+fn each_doubling_of_hashlife_is_surveyed() {
+    let mut policy = Policy::default();
+    policy.observe(Observation::Asked(1e12));
+    for seconds in (0..8).map(|doubling| f64::from(1 << doubling)) {
+        assert_eq!(policy.advice(), Advice::Survey, "before a step of {seconds} s");
+        policy.observe(Observation::Surveyed(MACHINE, 1e-3));
+        assert!(matches!(policy.advice(), Advice::HashLife(_)));
+        policy.observe(Observation::Stepped(1e6 * seconds, seconds));
+    }
+}
