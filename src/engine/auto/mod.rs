@@ -64,12 +64,16 @@ impl Auto {
 fn time_tiles(holder: &Holder, age: &BigUint) -> Result<f64> {
     // In the first two generations every tile is awake.
     const STEPS: [u32; 4] = [1, 1, 256, 256];
-    let (mut tiles, mut price) = (holder.copy_in_tiles(age)?, f64::INFINITY);
-    for generations in STEPS.map(BigUint::from) {
-        let (step, started) =
-            (Step { remaining: &generations, age, allowance: Allowance::UNLIMITED, stop_at: None }, Instant::now());
-        let done = roughly(&tiles.advance(step)?);
-        price = price.min(started.elapsed().as_secs_f64() / done);
+    // A large pattern's first steps are cut so short that waking the threads is most of their time. So it takes
+    // more, until it has done these generations or spent these seconds.
+    const ENOUGH: (f64, f64) = (256.0, 5e-3);
+    let (mut tiles, mut price, mut total) = (holder.copy_in_tiles(age)?, f64::INFINITY, (0.0, 0.0));
+    let mut steps = STEPS.into_iter();
+    while let Some(generations) = steps.next().or((total.0 < ENOUGH.0 && total.1 < ENOUGH.1).then_some(256)) {
+        let step = Step { remaining: &generations.into(), age, allowance: Allowance::UNLIMITED, stop_at: None };
+        let started = Instant::now();
+        let (done, seconds) = (roughly(&tiles.advance(step)?), started.elapsed().as_secs_f64());
+        (price, total) = (price.min(seconds / done), (total.0 + done, total.1 + seconds));
     }
     Ok(price)
 }
